@@ -1,0 +1,1 @@
+"""Robot task and motion planning with coding agents."""

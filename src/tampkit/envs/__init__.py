@@ -1,0 +1,1 @@
+"""Environments: the protocol, the catalog and the simulators behind it."""

@@ -1,0 +1,86 @@
+"""What an environment is. Nothing heavy is imported here, so that `tampkit list` is instant."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+from tampkit.errors import UsageError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Environment(Protocol):
+    """A Gymnasium environment whose instance depends on a seed and an object count alone.
+
+    An observation is an array, or an object-centric state (`data` and `type_features`, as in
+    `relational_structs`). Both spaces are read after each reset, so they may follow the count.
+    """
+
+    @property
+    def action_space(self) -> Any:
+        """A `Box`."""
+
+    @property
+    def observation_space(self) -> Any:
+        """A `Box`, or an object-centric space with `types` and `type_features`."""
+
+    def reset(self, *, seed: int, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+        """Start the instance of `seed` and `options["object_count"]`."""
+
+    def step(self, action: NDArray[Any]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Apply an action that is inside the space. `terminated` means solved."""
+
+    def render(self) -> NDArray[Any]:
+        """The current state as an RGB picture, (height, width, 3), uint8. Changes nothing."""
+
+    def close(self) -> None:
+        """Release the simulator."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnvSpec:
+    """A family of problems: its counts, its horizon and how to build its simulator."""
+
+    name: str
+    family: str
+    counts: tuple[int, ...]
+    """The object counts that evaluation cycles through."""
+    design_counts: tuple[int, ...]
+    """The counts that an unpinned reset draws from during synthesis."""
+    buildable: range | tuple[int, ...]
+    """Every count for which the simulator builds an instance in reasonable time."""
+    base_steps: int
+    steps_per_object: int = 0
+    load: Callable[[], Callable[[], Environment]]
+    """Imports the simulator and returns its factory. The process may fork between the two."""
+    task: Callable[[], str]
+    """Markdown on the task, observation, actions and goal; no counts, horizon or time limit."""
+    source: tuple[str, ...] = ()
+    """The distributions that `--source` reveals, with all that they require."""
+    source_paths: tuple[str, ...] = ()
+    """Modules or packages outside any distribution that `--source` reveals."""
+    short_action: int | None = None
+    """A shorter action length that is also accepted, and padded with zeros."""
+
+    @property
+    def fixed(self) -> bool:
+        """Whether the environment has just one object count."""
+        return len(self.buildable) == 1
+
+    def horizon(self, count: int) -> int:
+        """The most steps that an episode with `count` objects may take."""
+        return self.base_steps + self.steps_per_object * count
+
+    def require_count(self, count: int) -> None:
+        """Refuse a count that the simulator cannot build."""
+        if count in self.buildable:
+            return
+        valid = self.buildable
+        shown = [valid[0], valid[1], "...", valid[-1]] if len(valid) > 8 else valid
+        raise UsageError(
+            f"{self.name} cannot be built with object count {count}. "
+            f"It takes {', '.join(map(str, shown))}."
+        )

@@ -1,0 +1,24 @@
+"""The two ways a command fails, and their exit codes."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class TampkitError(Exception):
+    """The work could not be completed."""
+
+    exit_code = 1
+
+
+class UsageError(TampkitError):
+    """A bad call or input. The message names the bad value and what to do instead."""
+
+    exit_code = 2
+
+
+def unknown(kind: str, value: str, valid: Iterable[str]) -> UsageError:
+    """The error for a name that is not among `valid`, with the nearest one suggested."""
+    names = {name.lower(): name for name in valid}
+    nearest = difflib.get_close_matches(value.lower(), names, n=1)
+    hint = f" Did you mean {names[nearest[0]]}?" if nearest else ""
+    return UsageError(f"Unknown {kind} {value!r}.{hint} Choose from: {', '.join(names.values())}.")

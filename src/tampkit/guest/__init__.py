@@ -1,0 +1,1 @@
+"""All that runs inside the sandbox. Standard library and NumPy only."""

@@ -1,0 +1,1 @@
+"""Bundled programs. Standard library, NumPy and SciPy only, and relative imports only."""
