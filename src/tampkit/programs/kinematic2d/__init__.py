@@ -1,0 +1,1 @@
+"""Programs for the kinematic2d environments."""

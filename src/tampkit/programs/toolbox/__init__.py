@@ -1,0 +1,1 @@
+"""Logic that the bundled programs share."""
