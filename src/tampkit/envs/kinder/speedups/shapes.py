@@ -34,16 +34,16 @@ def _wrap_angle(angle: Any) -> Any:
     return np.arctan2(np.sin(angle), np.cos(angle))
 
 
-def _rotation(theta: Any) -> Any:
+def rotation(theta: Any) -> Any:
     """The same (2, 2) matrix, from one sine and one cosine."""
     cos, sin = np.cos(theta), np.sin(theta)
     return np.array((cos, -sin, sin, cos)).reshape(2, 2)
 
 
-def _turn(left: float, bottom: float, right: float, top: float, rotation: Any) -> Any:
+def _turn(left: float, bottom: float, right: float, top: float, matrix: Any) -> Any:
     """An upright box's corners, clockwise from the bottom left, turned about the origin."""
     corners = np.array((left, bottom, left, top, right, top, right, bottom)).reshape(4, 2)
-    return (corners @ rotation.T).tolist()
+    return (corners @ matrix.T).tolist()
 
 
 def _vertices(rect: Any) -> Any:
@@ -71,8 +71,8 @@ def _from_center(
         return _stock_from_center(center_x, center_y, width, height, rotation_about_center)
     x, y = float(center_x), float(center_y)
     left, bottom = x - width / 2, y - height / 2
-    rotation = _rotation(rotation_about_center)
-    first, _, _, last = _turn(left - x, bottom - y, left + width - x, bottom + height - y, rotation)
+    matrix = rotation(rotation_about_center)
+    first, _, _, last = _turn(left - x, bottom - y, left + width - x, bottom + height - y, matrix)
     x0, y0 = first[0] + x, first[1] + y
     return Rectangle(x0, y0, width, height, np.arctan2(last[1] + y - y0, last[0] + x - x0))
 
@@ -85,5 +85,5 @@ def install() -> None:
     remember(Rectangle, "vertices", _vertices)
     remember(Rectangle, "center", _center)
     for owner in (Rectangle, SE2Pose):
-        remember(owner, "rotation_matrix", lambda shape: _rotation(shape.theta))
+        remember(owner, "rotation_matrix", lambda shape: rotation(shape.theta))
     remember(SE2Pose, "inverse", SE2Pose.inverse.func)
