@@ -1,7 +1,8 @@
 """A broad phase for 2D collisions, and bodies that are built once for each pose.
 
 A pair of shapes is dismissed only when a gap far wider than rounding separates them. Every other
-pair goes to KinDER's own test.
+pair goes to KinDER's own test. The two can disagree only where that test is wrong: rounding can
+make it see a crossing in distant, slanted edges that lie on one line to the last bit.
 """
 
 import math
@@ -115,7 +116,7 @@ def _has_collision(
         left, bottom, right, top = bounds[first._str]
         for second in group2:
             x0, y0, x1, y1 = bounds[second._str]
-            if x0 > right or x1 < left or y0 > top or y1 < bottom:
+            if x0 > right or x1 < left or y0 > top or y1 < bottom or first is second:
                 continue
             pair = object.__new__(type(state))
             pair.data = {first: state.data[first], second: state.data[second]}

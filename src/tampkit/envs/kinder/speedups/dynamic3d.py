@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tampkit.envs.kinder.speedups import states
+from tampkit.envs.kinder.speedups.drawers import Drawers
 from tampkit.envs.kinder.speedups.patching import deferred, overlay, without_drawing
 
 with without_drawing(), deferred("cv2"):
@@ -50,17 +51,20 @@ def _sim_without_diagnostics(sim: Any, *args: Any, **kwargs: Any) -> None:
 def _step(env: Any, action: Any) -> Any:
     """A held control is written once, and MuJoCo loops over the ticks itself.
 
-    Only a divergence changes the control, as MuJoCo then clears its data. Such a step is taken
-    again by the stock loop, which writes the control back.
+    The step is undone and taken by the stock loop if a drawer starts to move, or if the physics
+    diverges: MuJoCo then clears the control, and the stock loop writes it back.
     """
     if action.ndim != 1:
         return _stock_step(env, action)
-    model, data = env.sim.model.mj_model, env.sim.data.mj_data
+    sim = env.sim
+    model, data = sim.model.mj_model, sim.data.mj_data
+    if not hasattr(sim, "_drawers"):
+        sim._drawers = Drawers(model)
     before = np.empty(mujoco.mj_stateSize(model, _STATE))
     mujoco.mj_getState(model, data, before, _STATE)
     env._update_ctrl(action)
-    mujoco.mj_step(model, data, int(1.0 / env.control_frequency / mujoco_utils.SIMULATION_TIMESTEP))
-    if data.warning.number[_DIVERGED].any():
+    ticks = int(1.0 / env.control_frequency / mujoco_utils.SIMULATION_TIMESTEP)
+    if not sim._drawers.advance(model, data, ticks) or data.warning.number[_DIVERGED].any():
         mujoco.mj_setState(model, data, before, _STATE)
         result = _stock_step(env, action)
         data.warning.number[_DIVERGED] = 0

@@ -70,13 +70,12 @@ def _self_collision(
     return False
 
 
-def _quick(close: Callable[..., Any]) -> Callable[..., Any]:
-    """Equal numbers are close under any tolerance, and that is the usual case."""
+def _quick(close: Callable[[Any, float], Any]) -> Callable[[Any, float], Any]:
+    """`isclose` or `allclose` against one number: equal values are close, and usually so."""
 
-    def check(a: Any, b: Any, **tolerances: float) -> Any:
-        return (isinstance(a, float) and isinstance(b, float) and a == b) or close(
-            a, b, **tolerances
-        )
+    def check(values: Any, expected: float) -> Any:
+        listed = values if isinstance(values, list) else [values]
+        return listed.count(expected) == len(listed) or close(values, expected)
 
     return check
 
@@ -130,4 +129,5 @@ def install() -> None:
     SingleArmPyBulletRobot.set_joints = _set_joints
     SingleArmPyBulletRobot.get_joint_positions = _joint_positions
     replace(inverse_kinematics.check_self_collisions, _self_collision)
-    mobile.np = kinova.np = overlay(np, isclose=_quick(np.isclose))
+    mobile.np = overlay(np, isclose=_quick(np.isclose))
+    kinova.np = overlay(np, allclose=_quick(np.allclose))
