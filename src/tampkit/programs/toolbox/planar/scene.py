@@ -26,3 +26,8 @@ def read_config(state: State, robot: Object) -> Config:
     """Where the robot is. This runs on every step, so it reads the features by position."""
     x, y, theta, _, arm = state[robot][:5].tolist()
     return Config(x, y, theta, arm)
+
+
+def read_rects(state: State, prefix: str) -> list[Rect]:
+    """The rectangular objects whose names start with `prefix`, in the order of their names."""
+    return [read_rect(state, obj) for obj in state if obj.name.startswith(prefix)]

@@ -1,0 +1,189 @@
+"""ClutteredRetrieval2D: dig a lane to the block and one to the region, then carry the block over.
+
+Delivery is tried before every removal, so only as much is cleared as it needs.
+"""
+
+from collections.abc import Iterator
+from itertools import islice, product
+from math import atan2, cos, hypot, pi, sin, tau
+
+from ..toolbox.joints import Point
+from ..toolbox.planar.carrying import CarryProgram, Transfer, contact, placing
+from ..toolbox.planar.floor import Floor
+from ..toolbox.planar.robot import hand
+from ..toolbox.planar.scene import read_rect, read_rects
+from ..toolbox.planar.shapes import Pose, Rect
+from ..toolbox.planar.world import World
+from ..toolbox.program import Steps
+from ..toolbox.search import direct_path
+
+HEADINGS = 16  # Directions from which an object is grasped, or a lane dug.
+CELL = 0.025  # Metres: the pitch of the floor's grid.
+LANE = 0.12  # Half the width of a lane that the base, or the block, passes along.
+SHORTEST_LANE = 0.3
+RUN_OUT = 0.35  # How far a lane is kept clear beyond its mouth.
+ELBOW_ROOM = 0.33  # Nothing is parked this near to the centre of the block or the region.
+SHIFTS = (0.0, -0.03, 0.03)  # Of the block from the region's centre; 0.035 would touch its edge.
+TRIES = 3  # Grasps that are searched before giving up on an object.
+SAMPLES = 80
+PARKING_DRAWS = 300
+PARKING_SPOTS = 8
+
+
+class GeneratedApproach(CarryProgram):
+    """Bring the target block into the target region."""
+
+    size = (2.5, 2.5)
+
+    def begin(self) -> None:
+        super().begin()
+        self.floor = Floor(self.size, self.robot.radius + self.robot.gripper_width / 2, CELL)
+        self.region = read_rect(self.state, "target_region")
+        self.arms = (self.robot.arm_length, self.robot.radius)
+        self.lanes: dict[bool, Rect] = {}
+
+    def plan(self) -> Steps:
+        """Deliver the block if it can be done; if not, move one obstruction out of the way."""
+        while True:
+            self.look()
+            grasps = self.reachable_grasps(self.block)
+            transfer = next(self.deliveries(grasps), None)
+            if transfer is None:
+                transfer = next(self.clearances(self.bottleneck(grasps)), None)
+            if transfer is None or not (yield from self.transfer(transfer)):
+                return
+
+    def look(self) -> None:
+        """Take in the latest observation."""
+        self.block = read_rect(self.state, "target_block")
+        self.obstructions = read_rects(self.state, "obstruction")
+        self.empty_handed = self.world([self.block, *self.obstructions])
+        self.open_floor = self.floor.reachable(*self.config[:2], self.empty_handed.obstacles)
+        self.samples = SAMPLES * min(1 + self.attempt, 10)
+
+    def others(self, rect: Rect) -> list[Rect]:
+        """Every movable object but `rect`."""
+        return [other for other in self.empty_handed.obstacles if other is not rect]
+
+    def reachable_grasps(self, rect: Rect) -> list[Point]:
+        """Grasps that the base can drive to, the nearest first. Each new attempt has new ones."""
+        first = rect.theta + (self.rng.uniform(0, tau) if self.attempt else 0.0)
+        hands = [contact(self.robot, rect, first + tau * i / HEADINGS) for i in range(HEADINGS)]
+        grasps = self.grasps(rect, self.others(rect), hands, self.arms)
+        here = self.config
+        return sorted(
+            (grasp for grasp in grasps if self.floor.includes(self.open_floor, *grasp[:2])),
+            key=lambda grasp: self.space.distance(here, grasp),
+        )
+
+    def fetch(self, grasp: Point, carry: list[Point] | None) -> Iterator[Transfer]:
+        """Complete a carry, if there is one, with a way to its grasp, if there is one."""
+        if carry is not None:
+            approach = self.route(self.empty_handed, [grasp], samples=2 * self.samples)
+            if approach is not None:
+                yield Transfer(approach, carry)
+
+    def deliveries(self, grasps: list[Point]) -> Iterator[Transfer]:
+        """Ways to carry the block into the region, the quickest first."""
+        spots = self.spots_in_region() if grasps else []
+        if not spots:
+            return
+        here, distance = self.config, self.space.distance
+        floor = self.floor.reachable(here.x, here.y, self.obstructions)
+        options = []
+        for grasp in grasps:
+            world = self.loaded(grasp, self.block, self.obstructions)
+            places = [placing(world.held[0], spot, arm) for spot in spots for arm in self.arms]
+            places.sort(key=lambda place: distance(grasp, place))
+            usable = (p for p in places if world.free(p) and self.floor.includes(floor, *p[:2]))
+            if nearest := next(usable, None):
+                cost = distance(here, grasp) + distance(grasp, nearest)
+                options.append((cost, grasp, world, nearest, usable))
+        options.sort(key=lambda option: option[0])
+        for _, grasp, world, nearest, usable in options[:TRIES]:
+            carry = self.route(world, [nearest, *usable], grasp, 2 * self.samples)
+            yield from self.fetch(grasp, carry)
+
+    def spots_in_region(self) -> list[Pose]:
+        """Poses of the block inside the region that no obstruction covers."""
+        centres = (self.region.pose.compose(Pose(x, y, 0.0)) for x, y in product(SHIFTS, SHIFTS))
+        clear = (c for c in centres if not any(map(self.block.at(c).overlaps, self.obstructions)))
+        turns = [Pose(0.0, 0.0, quarter * pi / 2) for quarter in range(4)]
+        return [centre.compose(turn) for centre in islice(clear, 2) for turn in turns]
+
+    def bottleneck(self, grasps: list[Point]) -> Rect:
+        """The block, if it cannot be got out of the clutter, and otherwise the region."""
+        return self.region if any(self.removals(self.block, grasps, [])) else self.block
+
+    def clearances(self, focus: Rect) -> Iterator[Transfer]:
+        """Ways to remove an obstruction: first those in the best lane to `focus`, then the rest."""
+        lane = self.best_lane(focus)
+        self.lanes[focus is self.region] = lane
+        mouth = Rect(
+            *lane.pose.point(RUN_OUT / 2, 0.0), lane.theta, lane.half_width + RUN_OUT / 2, LANE
+        )
+        self.lanes[focus is self.region] = mouth
+        keep_clear = [*self.lanes.values(), lane_between(self.block, self.region.x, self.region.y)]
+        for rect in sorted(
+            self.obstructions, key=lambda r: (not lane.overlaps(r), r.distance(focus.x, focus.y))
+        ):
+            yield from self.removals(rect, self.reachable_grasps(rect), keep_clear)
+
+    def best_lane(self, focus: Rect) -> Rect:
+        """The straight lane from `focus` to the open floor with the fewest obstructions in it."""
+        lanes = []
+        width, height = self.size
+        for heading in (focus.theta + tau * i / HEADINGS for i in range(HEADINGS)):
+            length = SHORTEST_LANE
+            while True:
+                x, y = focus.x + length * cos(heading), focus.y + length * sin(heading)
+                if min(x, y, width - x, height - y) < self.robot.radius:
+                    break
+                if self.floor.includes(self.open_floor, x, y):
+                    lanes.append(lane_between(focus, x, y))
+                    break
+                length += 2 * CELL
+        return min(
+            lanes,
+            key=lambda lane: sum(map(lane.overlaps, self.obstructions)) + lane.half_width,
+            default=lane_between(focus, *self.config[:2]),
+        )
+
+    def removals(
+        self, rect: Rect, grasps: list[Point], keep_clear: list[Rect]
+    ) -> Iterator[Transfer]:
+        """Ways to carry `rect` to a parking spot."""
+        for grasp in grasps[:TRIES]:
+            world = self.loaded(grasp, rect, self.others(rect))
+            spots = list(islice(self.parking(world, grasp, keep_clear), PARKING_SPOTS))
+            spots.sort(key=lambda spot: self.space.distance(grasp, spot))
+            lines = (direct_path(self.space, world.free, grasp, spot) for spot in spots)
+            carry = next(filter(None, lines), None) or self.route(world, spots, grasp, self.samples)
+            yield from self.fetch(grasp, carry)
+
+    def parking(self, world: World, grasp: Point, keep_clear: list[Rect]) -> Iterator[Point]:
+        """Configurations that leave the load out of the way, drawn ever farther from `grasp`."""
+        x, y, theta, _ = grasp
+        width, height = self.size
+        uniform, (speed, _, turn, _) = self.rng.uniform, self.space.speed
+        for draw in range(PARKING_DRAWS):
+            steps = 6 + draw / 10
+            px, py = x + speed * uniform(-steps, steps), y + speed * uniform(-steps, steps)
+            if not (0 < px < width and 0 < py < height):
+                continue
+            if not self.floor.includes(self.open_floor, px, py):
+                continue
+            spot = (px, py, theta + turn * uniform(-steps, steps), uniform(*self.arms))
+            load = world.held[0].placed(hand(spot))
+            if (
+                min(load.distance(r.x, r.y) for r in (self.block, self.region)) > ELBOW_ROOM
+                and not any(map(load.overlaps, keep_clear))
+                and world.free(spot)
+            ):
+                yield spot
+
+
+def lane_between(start: Rect, x: float, y: float) -> Rect:
+    """The lane from the centre of `start` to (x, y), pointing that way."""
+    dx, dy = x - start.x, y - start.y
+    return Rect(start.x + dx / 2, start.y + dy / 2, atan2(dy, dx), hypot(dx, dy) / 2, LANE)
