@@ -145,6 +145,13 @@ def test_a_crash_is_raised(tmp_path, scripted_model):
         session.work("Go.")
 
 
+def test_a_silent_program_is_stopped(tmp_path, scripted_model, monkeypatch):
+    monkeypatch.setattr("tampkit.agents.session.SILENCE_SECONDS", 0.5)
+    scripted_model([shell("sleep 30")])
+    with start("codex", tmp_path) as session, pytest.raises(TampkitError, match="did nothing"):
+        session.work("Go.")
+
+
 def test_a_passed_sandbox_limit_is_raised(tmp_path, scripted_model):
     scripted_model([shell("sleep 30")])
     with (

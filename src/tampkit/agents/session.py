@@ -146,8 +146,8 @@ class Session:
         with tempfile.TemporaryFile() as stdin:
             stdin.write(prompt.encode())
             stdin.seek(0)
-            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-            with self._sandbox.start(command, stdin=stdin, **pipes) as process:
+            pipe = subprocess.PIPE
+            with self._sandbox.start(command, stdin=stdin, stdout=pipe, stderr=pipe) as process:
                 try:
                     problem = self._watch(process)
                 finally:
