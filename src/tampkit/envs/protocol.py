@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tampkit.errors import UsageError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+PROGRAMS = Path(__file__).parents[1] / "programs"
 
 
 class Environment(Protocol):
@@ -69,6 +72,16 @@ class EnvSpec:
     def fixed(self) -> bool:
         """Whether the environment has just one object count."""
         return len(self.buildable) == 1
+
+    @property
+    def native_states(self) -> bool:
+        """Whether code that sees the source gets KinDER's own state classes, to pass to it."""
+        return "kindergarden" in self.source
+
+    def bundled_module(self) -> Path | None:
+        """The file that defines the bundled program, if there is one."""
+        path = PROGRAMS / self.family / f"{self.name.lower()}.py"
+        return path if self.family != "user" and path.is_file() else None
 
     def horizon(self, count: int) -> int:
         """The most steps that an episode with `count` objects may take."""

@@ -46,3 +46,10 @@ def replace(path: Path, content: bytes) -> None:
         file.flush()
         os.fsync(file)
     draft.replace(path)
+
+
+def write_tree(folder: Path, files: dict[str, bytes]) -> None:
+    """Write `files`, named by relative paths, under `folder`."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

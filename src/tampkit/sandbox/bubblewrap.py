@@ -102,7 +102,7 @@ class Sandbox:
 
     def run(self, command: Sequence[str], *, timeout: float = 60) -> tuple[int, str]:
         """Run a short command of ours. Returns its exit code and what it printed."""
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+        streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
         with self.start(command, stderr=subprocess.STDOUT, **streams) as process:
             timer = threading.Timer(timeout, process.kill)
             timer.start()

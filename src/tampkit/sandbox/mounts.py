@@ -1,6 +1,5 @@
 """Which host files a sandbox sees: system programs, the interpreter and named packages."""
 
-import os
 import site
 import sys
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+ALWAYS = ("numpy", "scipy")
 PACKAGE = Path(__file__).parents[1]
 VENV = "/opt/venv"
 PYTHON = f"{VENV}/bin/python"
@@ -40,6 +40,12 @@ class Mount:
 def importable(paths: Iterable[Path]) -> tuple[Mount, ...]:
     """Mounts that make host modules and packages importable in the sandbox."""
     return tuple(Mount(path, f"{SITE}/{path.name}") for path in paths)
+
+
+def library_mounts(distributions: Iterable[str], modules: Iterable[str]) -> tuple[Mount, ...]:
+    """Mounts for more libraries: installed `distributions`, and `modules` given by their paths."""
+    paths = {*installed_files(distributions), *map(Path, modules)}
+    return importable(sorted(paths - {*installed_files(ALWAYS)}))
 
 
 def installed_files(distributions: Iterable[str]) -> list[Path]:
@@ -82,7 +88,7 @@ def base_arguments() -> tuple[str, ...]:
     for mount in (
         Mount(PACKAGE / "sandbox" / "pyvenv.cfg", f"{VENV}/pyvenv.cfg"),
         Mount(PACKAGE / "guest", f"{SITE}/tampkit/guest"),
-        *importable(installed_files(["numpy", "scipy"])),
+        *importable(installed_files(ALWAYS)),
     ):
         arguments += mount.arguments()
     return tuple(arguments)
@@ -90,14 +96,14 @@ def base_arguments() -> tuple[str, ...]:
 
 def _hidden(visible: list[Path]) -> list[Path]:
     """Folders inside the visible ones that could hold the simulator or the bundled programs."""
-    candidates = {
+    candidates: set[str | Path] = {
         *site.getsitepackages(),
         *site.getsitepackages([sys.base_prefix]),
         *Path("/usr").glob("lib*/python3*/*-packages"),
         PACKAGE,
     }
     hidden: list[Path] = []
-    for path in sorted({Path(os.path.realpath(path)) for path in candidates}):
+    for path in sorted({Path(path).resolve() for path in candidates}):
         shown = path.is_dir() and any(path.is_relative_to(other) for other in visible)
         if shown and not any(path.is_relative_to(other) for other in hidden):
             hidden.append(path)

@@ -1,0 +1,14 @@
+"""What every verb that ends in a score does around its call."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def run_and_show(verb: Callable[..., Any], target: object, as_json: bool, **options: Any) -> None:
+    # Imported here to keep `--help` quick.
+    from tampkit.cli.display import watching
+    from tampkit.cli.results import show
+
+    with watching() as progress:
+        result = verb(target, progress=progress, **options)
+    show(result, as_json)

@@ -1,0 +1,1 @@
+"""Scoring a frozen program on held-out instances."""

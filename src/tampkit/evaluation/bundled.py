@@ -1,0 +1,53 @@
+"""Bundled programs as self-contained folders, which is also how they are evaluated."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
+from tampkit.envs import catalog
+from tampkit.envs.protocol import PROGRAMS, EnvSpec
+from tampkit.errors import UsageError
+from tampkit.evaluation.program_files import ENTRY, ProgramFiles
+from tampkit.runs import journal
+
+
+def export(env: str, directory: str | Path) -> Path:
+    """Write the bundled program for `env` as a folder that needs only NumPy and SciPy."""
+    program = bundled_program(catalog.lookup(env))
+    folder = Path(directory).expanduser()
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        raise UsageError(f"{folder} exists and is not an empty folder. Choose another.")
+    journal.write_tree(folder, program.files)
+    return folder
+
+
+def bundled_program(spec: EnvSpec) -> ProgramFiles:
+    """The program's module and all that it imports, in a package named after it."""
+    if not (main := spec.bundled_module()):
+        raise UsageError(
+            f"There is no bundled program for {spec.name}. Score your own with --program, or have "
+            f"one written: tampkit synthesize {spec.name}"
+        )
+    package = f"{main.stem}_program"
+    entry = (
+        f'"""The tampkit program for {spec.name}. It is model-written."""\n\n'
+        f"from {package}.{spec.family}.{main.stem} import GeneratedApproach\n\n"
+        '__all__ = ["GeneratedApproach"]\n'
+    )
+    files, pending = {ENTRY: entry.encode()}, [main]
+    while pending:
+        module = pending.pop()
+        if (name := f"{package}/{module.relative_to(PROGRAMS).as_posix()}") not in files:
+            files[name] = module.read_bytes()
+            pending += filter(Path.is_file, _needs(module, files[name]))
+    return ProgramFiles(files)
+
+
+def _needs(module: Path, source: bytes) -> Iterator[Path]:
+    """The files that importing `module` may load."""
+    yield from (up / "__init__.py" for up in module.parents if up.is_relative_to(PROGRAMS))
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and node.level:
+            target = module.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            yield target.with_suffix(".py")
+            yield from (target / f"{alias.name}.py" for alias in node.names)

@@ -1,0 +1,89 @@
+"""What an evaluation will run: its checked settings and its instances."""
+
+import math
+import os
+import secrets
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tampkit.envs.protocol import EnvSpec
+from tampkit.errors import UsageError
+from tampkit.runs.records import Instance, Settings
+from tampkit.sandbox.limits import GIB
+
+MOST_EPISODES = 100_000
+MOST_WORKERS = 256
+LONGEST_TIME_LIMIT = 86_400
+WORKER_MEMORY = 1.5 * GIB
+
+
+def settle(
+    specs: Sequence[EnvSpec],
+    *,
+    env: str,
+    episodes: int,
+    seed: int | None,
+    counts: Sequence[int] | None,
+    time_limit: float,
+    workers: int | None,
+    **others: Any,
+) -> Settings:
+    """Check a call's options and fill in the defaults."""
+    _require_whole("--episodes", episodes, 1, MOST_EPISODES)
+    if seed is not None:
+        _require_whole("--seed", seed, 0, 2**63 - 1)
+    if workers is not None:
+        _require_whole("--workers", workers, 1, MOST_WORKERS)
+    if not 0 < time_limit <= LONGEST_TIME_LIMIT:
+        raise UsageError(
+            f"--time-limit is {time_limit}; it must be over 0 and at most {LONGEST_TIME_LIMIT} s."
+        )
+    return Settings(
+        env=specs[0].name if len(specs) == 1 else env.lower(),
+        counts={spec.name: _counts(spec, counts, alone=len(specs) == 1) for spec in specs},
+        episodes=int(episodes),
+        time_limit=float(time_limit),
+        workers=int(workers or default_workers()),
+        directory=str(Path.cwd()) if specs[0].family == "user" else None,
+        **others,
+    )
+
+
+def fresh_seed() -> int:
+    """A seed that nobody could have known, small enough for any JSON reader to keep exact."""
+    return secrets.randbits(48)
+
+
+def instances(settings: Settings, seed: int, used: Collection[int] = ()) -> Iterator[Instance]:
+    """The paper's schedule. A draw that synthesis has `used` gives way to the next draw."""
+    for env, counts in settings.counts.items():
+        rng = np.random.default_rng(seed)
+        for index in range(settings.episodes):
+            while (draw := int(rng.integers(0, 2**63))) in used:
+                pass
+            yield Instance(env, index, draw, counts[index % len(counts)])
+
+
+def default_workers() -> int:
+    """One a core, as far as memory allows. More would inflate the programs' measured time."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return max(1, min(cores or 1, math.floor(memory / WORKER_MEMORY), MOST_WORKERS))
+
+
+def _counts(spec: EnvSpec, asked: Sequence[int] | None, alone: bool) -> tuple[int, ...]:
+    if asked is None or (spec.fixed and not alone):
+        return spec.counts
+    if not len(asked):
+        raise UsageError("--counts is empty. Give object counts such as 1,5, or leave it out.")
+    for count in asked:
+        spec.require_count(count)
+    return tuple(map(int, asked))
+
+
+def _require_whole(option: str, value: int, lowest: int, highest: int) -> None:
+    if not isinstance(value, int | np.integer) or not lowest <= value <= highest:
+        raise UsageError(f"{option} is {value}; it must be a whole number, {lowest} to {highest}.")

@@ -1,0 +1,145 @@
+"""`replay`: play a recorded episode's actions again, for a video or for its observations."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from tampkit.envs import catalog, pictures
+from tampkit.envs.rules import Simulation
+from tampkit.errors import TampkitError, UsageError, unknown
+from tampkit.evaluation.scoring import open_run
+from tampkit.processes import Child
+from tampkit.runs.folder import Run, slug
+from tampkit.runs.records import Episode
+
+FPS = 20
+MOST_FRAMES = 300
+"""A longer episode is shown faster, by skipping steps."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    """An episode that replayed to its recorded final state, and the files made from it."""
+
+    episode: Episode
+    files: list[Path]
+
+
+def replay(
+    run: str | Path,
+    *,
+    episode: int | None = None,
+    env: str | None = None,
+    video: str | Path | None = None,
+    npz: str | Path | None = None,
+) -> list[Replay]:
+    """Replay recorded actions. The program is not run.
+
+    Args:
+        run: A run folder.
+        episode: The episode's index. By default, every episode.
+        env: Which environment, in a run of a suite.
+        video: An .mp4 or .gif to write for the one episode.
+        npz: Where to write observations and actions: a .npz for one episode, else a folder.
+    """
+    opened = open_run(run)
+    chosen = _choose(opened, env, episode)
+    video, npz = (None if p is None else Path(p).expanduser().absolute() for p in (video, npz))
+    if video and video.suffix.lower() not in pictures.VIDEO_SUFFIXES:
+        raise UsageError(f"--video is {video.name}; it must end in .mp4 or .gif.")
+    one_npz = npz is not None and npz.suffix.lower() == ".npz"
+    if len(chosen) > 1 and (video or one_npz):
+        raise UsageError("One file holds one episode. Give --episode, or a folder for --npz.")
+    replays = []
+    for name in dict.fromkeys(each.env for each in chosen):
+        with Child() as child:
+            for each in (each for each in chosen if each.env == name):
+                arrays = npz if one_npz else npz and npz / f"{slug(name)}-{each.index}.npz"
+                files = {
+                    kind: path for kind, path in {"video": video, "npz": arrays}.items() if path
+                }
+                for path in files.values():
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                child.begin(
+                    _replay,
+                    record=msgspec.to_builtins(each),
+                    actions=np.load(opened.actions_file(each)),
+                    **{kind: str(path) for kind, path in files.items()},
+                )
+                child.result()
+                replays.append(Replay(each, list(files.values())))
+    return replays
+
+
+def _choose(run: Run, env: str | None, index: int | None) -> list[Episode]:
+    names = {name.lower(): name for name in run.manifest.settings.counts}
+    if env is not None and env.lower() not in names:
+        raise unknown("environment of this run", env, names.values())
+    if env is None and index is not None and len(names) > 1:
+        raise UsageError(f"This run is of a suite. Give --env: {', '.join(names.values())}.")
+    episodes = [each for each in run.episodes() if env is None or each.env == names[env.lower()]]
+    if chosen := [each for each in episodes if index in (None, each.index)]:
+        return chosen
+    last = run.manifest.settings.episodes - 1
+    raise UsageError(
+        f"{run.path} has no finished episode{'' if index is None else f' {index}'}. "
+        f"Episodes are numbered 0 to {last}, and {len(episodes)} have finished."
+    )
+
+
+@cache
+def _simulation(env: str) -> Simulation:
+    return Simulation(catalog.lookup(env))
+
+
+def _replay(record: dict[str, Any], actions: Any, video: str = "", npz: str = "") -> None:
+    episode = msgspec.convert(record, Episode)
+    simulation = _simulation(episode.env)
+    simulation.reset(episode.seed, episode.count)
+    observations, rewards = [simulation.vector()], []
+    shown = set(np.linspace(0, len(actions), MOST_FRAMES).round().tolist()) if video else set()
+
+    def frames() -> Iterator[pictures.Frame]:
+        for step, action in enumerate(actions):
+            if step in shown:
+                yield simulation.render()
+            simulation.step(action)
+            observations.append(simulation.vector())
+            rewards.append(simulation.reward)
+        if video:
+            yield from [simulation.render()] * (FPS // 2)  # rest on the last state
+
+    if video:
+        pictures.write_video(Path(video), frames(), FPS)
+    else:
+        list(frames())
+    if simulation.digest() != episode.final_state:
+        raise TampkitError(
+            f"{episode.env} episode {episode.index} did not replay to its recorded final state. "
+            "Compare this machine's versions with those in run.json, and run tampkit check."
+        )
+    if npz:
+        with Path(npz).open("wb") as file:
+            np.savez_compressed(
+                file,
+                observations=observations,
+                actions=actions,
+                rewards=rewards,
+                columns=np.array(_columns(simulation), dtype=str),
+                seed=episode.seed,
+                count=episode.count,
+                solved=episode.outcome == "solved",
+            )
+
+
+def _columns(simulation: Simulation) -> list[str]:
+    """`object.feature` for each column of the observations, where they have names."""
+    space, state = simulation.env.observation_space, simulation.state
+    layout = space if isinstance(state, np.ndarray) else state
+    objects = getattr(space, "constant_objects", []) if layout is space else list(state)
+    return [f"{obj.name}.{name}" for obj in objects for name in layout.type_features[obj.type]]

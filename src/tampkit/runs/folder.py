@@ -1,0 +1,159 @@
+"""A run folder: created once, written by one command at a time, and readable at any moment."""
+
+import contextlib
+import io
+import math
+import platform
+import re
+import secrets
+import shlex
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from tampkit.errors import UsageError
+from tampkit.runs import journal, locks
+from tampkit.runs.records import FORMAT, Episode, Instance, Manifest, UsedSeed
+
+MANIFEST = "run.json"
+PACKAGES = (
+    *("tampkit", "kindergarden", "gymnasium", "numpy", "scipy", "mujoco", "pymunk"),
+    *("pybullet-arm64", "genai-prices", "claude-agent-sdk", "openai-codex-cli-bin"),
+)
+
+
+class Run:
+    """An existing run folder."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self.workspace = self.path / "workspace"
+        self.seeds_file = self.path / "seeds.jsonl"
+        self.manifest = self._read_manifest()
+
+    @classmethod
+    @contextlib.contextmanager
+    def create(
+        cls, out: str | Path | None, files: dict[str, bytes], **fields: Any
+    ) -> Iterator["Run"]:
+        """Make and hold a new folder with `files` in it. `fields` are those of its `Manifest`."""
+        now = datetime.now(UTC)
+        manifest = Manifest(
+            created=now.isoformat(timespec="seconds"), versions=versions(), **fields
+        )
+        name = f"{now:%Y%m%d-%H%M%S}-{slug(manifest.settings.env)}-{secrets.token_hex(2)}"
+        path = Path(out).expanduser() if out is not None else Path("runs", name)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"Cannot make the run folder {path}: {error.strerror}.") from error
+        with _lock(path, wait=False):
+            if any(path.iterdir()):
+                raise UsageError(
+                    f"{path} is not empty, and a run folder is never overwritten. Choose another "
+                    f"--out, or continue a run with: tampkit resume {shlex.quote(str(path))}"
+                )
+            journal.write_tree(path, files)
+            _write_manifest(path, manifest)
+            yield cls(path)
+
+    @contextlib.contextmanager
+    def hold(self, wait: bool = False) -> Iterator[None]:
+        """Be the one command that writes to this folder."""
+        with _lock(self.path, wait):
+            self.manifest = self._read_manifest()
+            yield
+
+    def busy(self) -> bool:
+        """Whether a command holds this folder."""
+        return locks.is_locked(self.path)
+
+    def update(self, **changes: Any) -> None:
+        self.manifest = msgspec.structs.replace(self.manifest, **changes)
+        _write_manifest(self.path, self.manifest)
+
+    def command(self, verb: str, *arguments: str) -> str:
+        """A command line on this run, for a user to paste."""
+        nearby = self.path.is_relative_to(Path.cwd())
+        path = self.path.relative_to(Path.cwd()) if nearby else self.path
+        return shlex.join(["tampkit", verb, str(path), *arguments])
+
+    def program(self, env: str) -> Path:
+        """The folder of the frozen program for `env`."""
+        own = self.path / program_folder(env)
+        return own if own.is_dir() else self.path / "program"
+
+    def episodes(self) -> list[Episode]:
+        """The finished episodes, in the order of the schedule."""
+        order = {env: place for place, env in enumerate(self.manifest.settings.counts)}
+        episodes = journal.read(self.path / "episodes.jsonl", Episode)
+        return sorted(episodes, key=lambda episode: (order[episode.env], episode.index))
+
+    def add(self, episode: Episode, actions: NDArray[Any]) -> None:
+        """Record an episode. The line goes last, so that no episode is without its actions."""
+        path = self.actions_file(episode)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        content = io.BytesIO()
+        np.save(content, actions)
+        path.write_bytes(content.getvalue())
+        journal.append(self.path / "episodes.jsonl", episode)
+
+    def actions_file(self, instance: Instance) -> Path:
+        return self.path / "actions" / slug(instance.env) / f"{instance.index}.npy"
+
+    def used_seeds(self) -> set[int]:
+        """The seeds that the program's synthesis saw."""
+        return {used.seed for used in journal.read(self.seeds_file, UsedSeed)}
+
+    def _read_manifest(self) -> Manifest:
+        file = self.path / MANIFEST
+        if not file.is_file():
+            raise UsageError(f"{self.path} is not a run folder: it has no {MANIFEST}.")
+        try:
+            fields = msgspec.json.decode(file.read_bytes(), type=dict)
+            if fields.get("format", FORMAT) != FORMAT:
+                raise UsageError(
+                    f"{file} has format {fields['format']}, and this release reads {FORMAT}. "
+                    "Upgrade tampkit."
+                )
+            return msgspec.convert(fields, Manifest)
+        except msgspec.MsgspecError as error:
+            raise UsageError(f"{file} is damaged: {error}.") from error
+
+
+def program_folder(env: str) -> str:
+    """Where a run with a program for each environment keeps the one for `env`."""
+    return f"programs/{slug(env)}"
+
+
+def slug(env: str) -> str:
+    """An environment's name as a file name."""
+    return re.sub(r"\W+", "-", env).strip("-")[-80:]
+
+
+def versions() -> dict[str, str]:
+    """The installed versions of all that can change a result."""
+    found = {"python": platform.python_version()}
+    for package in PACKAGES:
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            found[package] = metadata.version(package)
+    return found
+
+
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
+    journal.replace(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+
+
+@contextlib.contextmanager
+def _lock(folder: Path, wait: bool) -> Iterator[None]:
+    # A short wait, because a command that only asks whether the folder is busy locks it briefly.
+    with locks.locked(folder, seconds=math.inf if wait else 0.2) as held:
+        if not held:
+            raise UsageError(f"Another tampkit command is working on {folder}.")
+        yield

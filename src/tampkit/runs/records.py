@@ -1,0 +1,84 @@
+"""The records in a run folder. docs/runs.md describes each field."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+
+Outcome = Literal["solved", "horizon", "timeout", "crashed", "invalid_action", "out_of_memory"]
+Status = Literal["synthesizing", "evaluating", "incomplete", "complete"]
+
+
+class Instance(Struct, frozen=True):
+    """One scheduled episode."""
+
+    env: str
+    index: int
+    seed: int
+    count: int
+
+
+class Episode(Instance, frozen=True):
+    """A line of episodes.jsonl."""
+
+    outcome: Outcome
+    steps: int
+    policy_seconds: float
+    clipped_steps: int
+    horizon: int
+    final_state: str
+    """A fingerprint of the last observation, which a replay must reproduce."""
+    detail: str = ""
+    """Why it failed: a traceback, or the limit that was passed."""
+    output: str = ""
+    """The end of what the program printed."""
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """What was asked for, with every default filled in."""
+
+    env: str
+    counts: dict[str, tuple[int, ...]]
+    """The counts to cycle through, for each environment."""
+    episodes: int
+    time_limit: float
+    workers: int
+    program: str | None = None
+    """Where a user's program was read from."""
+    source: bool = False
+    """Whether the program may import the simulator."""
+    trust: bool = False
+    directory: str | None = None
+    """Where a `module:factory` environment is looked for."""
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    """run.json."""
+
+    format: int = FORMAT
+    kind: Literal["evaluate", "synthesize"]
+    status: Status
+    created: str
+    settings: Settings
+    seed: int | None
+    """None until the program is frozen, unless one was given."""
+    versions: dict[str, str]
+    programs: dict[str, str] = {}
+    """Each environment's program, by SHA-256."""
+    sandboxed: bool = True
+    agent: dict[str, Any] | None = None
+    """The agent's settings, and whether its isolation and spend were `enforced`."""
+
+
+class UsedSeed(Struct):
+    """A line of seeds.jsonl: an instance that synthesis has seen."""
+
+    seed: int
+    count: int
+
+
+class Fault(Instance, frozen=True):
+    """A line of faults.jsonl: an attempt that failed through no fault of the program."""
+
+    error: str

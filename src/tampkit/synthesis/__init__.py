@@ -1,0 +1,1 @@
+"""A coding agent writes a program against a simulator that it cannot see."""

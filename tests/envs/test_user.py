@@ -1,0 +1,64 @@
+"""A user's own environment, and `check`."""
+
+import pytest
+
+import tampkit
+from tests.kit import ROOT, SOLVER, WAYPOINTS, cli, odd_env, program
+
+
+@pytest.mark.parametrize("env", [WAYPOINTS, "Obstruction2D", "PushPullHook2D"])
+def test_sound_environments_pass(env):
+    findings = tampkit.check(env)
+    assert [each for each in findings if not each.ok] == []
+    assert len(findings) == 7
+
+
+@pytest.mark.parametrize(
+    ("name", "flaw"),
+    [
+        ("Unseeded", "depends on seed and count alone"),
+        ("Remembers", "depends on seed and count alone"),
+        ("AlwaysTheSame", "varies with the seed"),
+    ],
+)
+def test_a_flaw_is_named(name, flaw):
+    checked = cli("check", odd_env(name))
+    assert checked.returncode == 1
+    assert [line.rpartition(": ")[2] for line in checked.stdout.split("\n") if "FAIL" in line] == [
+        flaw
+    ]
+
+
+@pytest.mark.parametrize(
+    ("env", "message"),
+    [
+        (odd_env("discrete"), "must be a Box"),
+        (odd_env("Misspelt"), "unknown field `horizen`"),
+        (odd_env("missing"), "no function or class named 'missing'"),
+        ("no_such_module:make", "Cannot import no_such_module"),
+        ("nowhere.py:make", "There is no file"),
+        ("builtins:dict", "no Gymnasium environment"),
+    ],
+)
+def test_what_is_no_environment_is_refused(env, message):
+    with pytest.raises(tampkit.UsageError, match=message):
+        tampkit.describe(env)
+
+
+def test_terminating_in_failure_is_not_a_success(tmp_path):
+    result = tampkit.evaluate(odd_env("FallsOver"), program=SOLVER, episodes=1, out=tmp_path)
+    assert [(each.outcome, each.steps) for each in result.episodes] == [("horizon", 1)]
+
+
+def test_a_stock_gymnasium_environment_needs_no_metadata(tmp_path):
+    folder = program(tmp_path, on_action="return [1.0 if state[1] >= 0 else -1.0]")
+    result = tampkit.evaluate(
+        odd_env("mountain_car"), program=folder, episodes=2, out=tmp_path / "r"
+    )
+    assert [(each.outcome, each.horizon) for each in result.episodes] == [("solved", 300)] * 2
+
+
+def test_a_module_in_the_working_directory_is_found_again_from_elsewhere(tmp_path):
+    call = ["evaluate", "waypoints:Waypoints", "--program", SOLVER, "--episodes", 1]
+    assert cli(*call, "--out", tmp_path, cwd=ROOT / "examples").returncode == 0
+    assert "as recorded" in cli("replay", tmp_path, cwd="/").stdout
