@@ -54,7 +54,8 @@ def _pieces(shape: Any) -> tuple[Piece, ...]:
 
 def _bounds(multibody: Any) -> tuple[float, float, float, float]:
     """Left, bottom, right and top of an upright box that clears every body by the gap."""
-    xs, ys = [], []
+    xs: list[float] = []
+    ys: list[float] = []
     for body in multibody.bodies:
         for x, y, cos, sin, u, v, rim in body.geom._pieces:
             dx = abs(cos) * u + abs(sin) * v + rim + GAP

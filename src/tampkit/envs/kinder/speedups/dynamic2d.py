@@ -11,13 +11,13 @@ from pymunk._chipmunk_cffi import lib
 from pymunk._typing_attr import TypingAttrMixing
 
 from tampkit.envs.kinder.speedups import collisions, shapes, states
-from tampkit.envs.kinder.speedups.patching import without_drawing
+from tampkit.envs.kinder.speedups.patching import assign, without_drawing
 
 with without_drawing():
     from kinder.envs.dynamic2d.utils import KinRobot, PDController
     from kinder.envs.kinematic2d.structs import SE2Pose
 
-_new = tuple.__new__
+_new: Any = tuple.__new__
 _position, _velocity, _angle = lib.cpBodyGetPosition, lib.cpBodyGetVelocity, lib.cpBodyGetAngle
 _chipmunk_step = lib.cpSpaceStep
 _stock_step = Space.step
@@ -38,6 +38,10 @@ def _step(space: Any, dt: float) -> None:
         _stock_step(space, 0.0)
 
 
+def _scaled(vector: Any, factor: float) -> Any:
+    return _new(Vec2d, (vector[0] * factor, vector[1] * factor))
+
+
 def _rotated(vector: Any, angle_radians: float) -> Any:
     (x, y), cos, sin = vector, math.cos(angle_radians), math.sin(angle_radians)
     return _new(Vec2d, (x * cos - y * sin, x * sin + y * cos))
@@ -54,20 +58,20 @@ def _reader(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
 def _lighten_pymunk() -> None:
     """The same arithmetic on vectors, without type assertions and hooks meant for type checkers."""
     del TypingAttrMixing.__setattr__, TypingAttrMixing.__getattr__
-    vector, body = Vec2d, Body
-    changes: list[tuple[type, str, Any]] = [
-        (vector, "__add__", lambda a, b: _new(Vec2d, (a[0] + b[0], a[1] + b[1]))),
-        (vector, "__sub__", lambda a, b: _new(Vec2d, (a[0] - b[0], a[1] - b[1]))),
-        (vector, "__mul__", lambda a, k: _new(Vec2d, (a[0] * k, a[1] * k))),
-        (vector, "__rmul__", lambda a, k: _new(Vec2d, (a[0] * k, a[1] * k))),
-        (vector, "__truediv__", lambda a, k: _new(Vec2d, (a[0] / k, a[1] / k))),
-        (vector, "rotated", _rotated),
-        (body, "position", vars(body)["position"].getter(_reader(_position))),
-        (body, "velocity", vars(body)["velocity"].getter(_reader(_velocity))),
-        (Space, "step", _step),
-    ]
-    for owner, name, faster in changes:
-        setattr(owner, name, faster)
+    assign(
+        Vec2d,
+        __add__=lambda a, b: _new(Vec2d, (a[0] + b[0], a[1] + b[1])),
+        __sub__=lambda a, b: _new(Vec2d, (a[0] - b[0], a[1] - b[1])),
+        __mul__=_scaled,
+        __rmul__=_scaled,
+        __truediv__=lambda a, k: _new(Vec2d, (a[0] / k, a[1] / k)),
+        rotated=_rotated,
+    )
+    assign(
+        Body,
+        position=vars(Body)["position"].getter(_reader(_position)),
+        velocity=vars(Body)["velocity"].getter(_reader(_velocity)),
+    )
 
 
 def _pose_of(part: str) -> property:
@@ -138,13 +142,17 @@ def install() -> None:
     shapes.install()
     collisions.install()
     _lighten_pymunk()
-    KinRobot.base_pose = _pose_of("_base_body")
-    KinRobot.gripper_base_pose = _pose_of("_gripper_base_body")
-    KinRobot.finger_poses_l = _pose_of("_left_finger_body")
-    KinRobot.finger_poses_r = _pose_of("_right_finger_body")
-    KinRobot.curr_arm_length = property(_arm_length)
-    KinRobot.curr_l_finger_gap = property(_left_gap)
-    KinRobot.curr_r_finger_gap = property(_right_gap)
-    KinRobot.curr_gripper = property(_gap)
-    KinRobot.update_last_state = _note_last_state
-    PDController.compute_control = _control
+    assign(Space, step=_step)
+    assign(PDController, compute_control=_control)
+    assign(
+        KinRobot,
+        base_pose=_pose_of("_base_body"),
+        gripper_base_pose=_pose_of("_gripper_base_body"),
+        finger_poses_l=_pose_of("_left_finger_body"),
+        finger_poses_r=_pose_of("_right_finger_body"),
+        curr_arm_length=property(_arm_length),
+        curr_l_finger_gap=property(_left_gap),
+        curr_r_finger_gap=property(_right_gap),
+        curr_gripper=property(_gap),
+        update_last_state=_note_last_state,
+    )

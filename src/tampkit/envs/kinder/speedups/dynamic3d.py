@@ -8,7 +8,7 @@ import numpy as np
 
 from tampkit.envs.kinder.speedups import states
 from tampkit.envs.kinder.speedups.drawers import Drawers
-from tampkit.envs.kinder.speedups.patching import deferred, overlay, without_drawing
+from tampkit.envs.kinder.speedups.patching import assign, deferred, overlay, without_drawing
 
 with without_drawing(), deferred("cv2"):
     import mujoco
@@ -30,7 +30,7 @@ class _ContextOnDemand:
     """
 
     def __init__(self, sim: Any, **options: Any) -> None:
-        self._sim = SimpleNamespace(model=sim.model, data=sim.data, forward=lambda: None)
+        self._sim: Any = SimpleNamespace(model=sim.model, data=sim.data, forward=lambda: None)
         self._options = options
         self._context: Any = None
 
@@ -76,13 +76,13 @@ def _step(env: Any, action: Any) -> Any:
 
 def _skip_full_collection() -> None:
     """A closed simulation is in no reference cycle, so it is freed without the collector."""
-    mujoco_utils.gc = overlay(gc, collect=lambda: 0)
+    assign(mujoco_utils, gc=overlay(gc, collect=lambda: 0))
 
 
 def install() -> None:
     """Patch the family."""
     states.install()
     _skip_full_collection()
-    mujoco_utils.MjRenderContextOffscreen = _ContextOnDemand
-    mujoco_utils.MjSim.__init__ = _sim_without_diagnostics
-    mujoco_utils.MujocoEnv.step = _step
+    assign(mujoco_utils, MjRenderContextOffscreen=_ContextOnDemand)
+    assign(mujoco_utils.MjSim, __init__=_sim_without_diagnostics)
+    assign(mujoco_utils.MujocoEnv, step=_step)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tampkit.envs.kinder.speedups import collisions, shapes, states
-from tampkit.envs.kinder.speedups.patching import overlay, replace, without_drawing
+from tampkit.envs.kinder.speedups.patching import assign, overlay, replace, without_drawing
 
 with without_drawing():
     from kinder.envs.kinematic2d import pushpullhook2d, stickbutton2d
@@ -22,7 +22,8 @@ def _snap(state: Any, robot: Any, suctioned_objs: Any) -> None:
 def _remember_colour_checks() -> None:
     """These modules use `allclose` only on pairs of RGB tuples, of which there are a few."""
     numpy = overlay(np, allclose=lru_cache(maxsize=64)(np.allclose))
-    stickbutton2d.np = pushpullhook2d.np = numpy
+    for module in (stickbutton2d, pushpullhook2d):
+        assign(module, np=numpy)
 
 
 def install() -> None:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import pybullet
 
 from tampkit.envs.kinder.speedups import states
-from tampkit.envs.kinder.speedups.patching import overlay, replace, without_drawing
+from tampkit.envs.kinder.speedups.patching import assign, overlay, replace, without_drawing
 
 with without_drawing():
     from kinder.envs.kinematic3d import base_env
@@ -26,7 +25,8 @@ _stock_set_joints = SingleArmPyBulletRobot.set_joints
 def _skip_contact_generation() -> None:
     """KinDER asks only for closest points, which Bullet computes afresh from the poses."""
     bullet = overlay(pybullet, performCollisionDetection=lambda **_: None)
-    base_env.p = inverse_kinematics.p = utils.p = bullet
+    for module in (base_env, inverse_kinematics, utils):
+        assign(module, p=bullet)
 
 
 def _set_joints(robot: Any, joint_positions: Any, joint_velocities: Any = None) -> None:
@@ -87,19 +87,25 @@ def _robot_without_looks(*args: Any, **kwargs: Any) -> Any:
     def load_unseen(path: str, *, flags: int, **options: Any) -> int:
         return load(path, flags=flags | pybullet.URDF_IGNORE_VISUAL_SHAPES, **options)
 
-    with patch.object(pybullet, "loadURDF", load_unseen):
+    pybullet.loadURDF = load_unseen
+    try:
         return create_pybullet_mobile_robot(*args, **kwargs)
+    finally:
+        pybullet.loadURDF = load
 
 
 def _pose_looks(part: Any) -> None:
     """Put a visible copy of the arm or the base where it is. No collision query names the copy."""
     body, client = part.robot_id, {"physicsClientId": part.physics_client_id}
+    joints = range(pybullet.getNumJoints(body, **client))
     if "_looks" not in vars(part):
+        for link in (-1, *joints):  # Bullet draws the collision shapes of a link with no others.
+            pybullet.changeVisualShape(body, link, rgbaColor=(0, 0, 0, 0), **client)
         flags = pybullet.URDF_USE_INERTIA_FROM_FILE
         part._looks = pybullet.loadURDF(str(part.urdf_path), useFixedBase=1, flags=flags, **client)
     pose = pybullet.getBasePositionAndOrientation(body, **client)
     pybullet.resetBasePositionAndOrientation(part._looks, *pose, **client)
-    for joint in range(pybullet.getNumJoints(body, **client)):
+    for joint in joints:
         position = pybullet.getJointState(body, joint, **client)[0]
         pybullet.resetJointState(part._looks, joint, position, **client)
 
@@ -115,7 +121,7 @@ def _with_looks(render: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 def _load_looks_on_demand() -> None:
-    base_env.create_pybullet_mobile_robot = _robot_without_looks
+    assign(base_env, create_pybullet_mobile_robot=_robot_without_looks)
     env = base_env.ObjectCentricKinematic3DRobotEnv
     for name in ("render", "render_base_camera", "render_ee_camera"):
         setattr(env, name, _with_looks(getattr(env, name)))
@@ -126,8 +132,7 @@ def install() -> None:
     states.install()
     _skip_contact_generation()
     _load_looks_on_demand()
-    SingleArmPyBulletRobot.set_joints = _set_joints
-    SingleArmPyBulletRobot.get_joint_positions = _joint_positions
+    assign(SingleArmPyBulletRobot, set_joints=_set_joints, get_joint_positions=_joint_positions)
     replace(inverse_kinematics.check_self_collisions, _self_collision)
-    mobile.np = overlay(np, isclose=_quick(np.isclose))
-    kinova.np = overlay(np, allclose=_quick(np.allclose))
+    assign(mobile, np=overlay(np, isclose=_quick(np.isclose)))
+    assign(kinova, np=overlay(np, allclose=_quick(np.allclose)))

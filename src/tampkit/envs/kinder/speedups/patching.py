@@ -12,9 +12,17 @@ _PACKAGES = ("kinder", "relational_structs", "tomsgeoms2d", "prpl_utils", "pybul
 
 def replace(stock: Any, faster: Any) -> None:
     """Rebind a function in its own module and wherever KinDER has imported it by name."""
-    for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in _PACKAGES and vars(module).get(stock.__name__) is stock:
-            setattr(module, stock.__name__, faster)
+    name = stock.__name__
+    for path, module in list(sys.modules.items()):
+        if path.partition(".")[0] in _PACKAGES and vars(module).get(name) is stock:
+            setattr(module, name, faster)
+
+
+def assign(owner: Any, **faster: Any) -> None:
+    """Overwrite names of a class or a module. A name that it lacks raises `AttributeError`."""
+    for name, value in faster.items():
+        getattr(owner, name)
+        setattr(owner, name, value)
 
 
 def remember(owner: type, name: str, compute: Callable[[Any], Any]) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tampkit.envs.kinder.speedups.patching import remember, replace, without_drawing
+from tampkit.envs.kinder.speedups.patching import assign, remember, replace, without_drawing
 
 with without_drawing():
     from kinder.envs.kinematic2d.structs import SE2Pose
@@ -81,7 +81,7 @@ def _from_center(
 def install() -> None:
     """Patch `tomsgeoms2d` and KinDER's poses."""
     replace(wrap_angle, _wrap_angle)
-    Rectangle.from_center = staticmethod(_from_center)
+    assign(Rectangle, from_center=staticmethod(_from_center))
     remember(Rectangle, "vertices", _vertices)
     remember(Rectangle, "center", _center)
     for owner in (Rectangle, SE2Pose):

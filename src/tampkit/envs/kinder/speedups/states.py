@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any
 
-from tampkit.envs.kinder.speedups.patching import remember, without_drawing
+from tampkit.envs.kinder.speedups.patching import assign, remember, without_drawing
 
 with without_drawing():
     from prpl_utils.utils import consistent_hash
@@ -53,7 +53,6 @@ def install() -> None:
     remember(Type, "_hash", lambda kind: _text_hash(kind.name))
     remember(Type, "_ancestors", _lineage)
     remember(Object, "_hash", lambda obj: _text_hash(str(obj)))
-    Type.__hash__ = lambda kind: kind._hash
-    Object.is_instance = _is_instance
-    ObjectCentricState.__iter__ = _iterate
-    ObjectCentricState.copy = _copy
+    assign(Type, __hash__=lambda kind: kind._hash)
+    assign(Object, is_instance=_is_instance)
+    assign(ObjectCentricState, __iter__=_iterate, copy=_copy)
