@@ -1,0 +1,1 @@
+"""The 25 KinDER environments, on the `kindergarden` package."""

@@ -1,0 +1,132 @@
+"""The benchmark's table: counts and horizons as in arXiv 2609.30233, and how to build each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tampkit.envs.protocol import Environment, EnvSpec
+
+TASKS = Path(__file__).parent / "tasks"
+Counts = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Where KinDER keeps an environment, and its arguments for a count."""
+
+    entry: str
+    arguments: Callable[[int], dict[str, Any]]
+
+
+RECIPES: dict[str, Recipe] = {}
+
+
+def _load(name: str) -> Callable[[], Environment]:
+    from tampkit.envs.kinder.adapter import load
+
+    return load(name)
+
+
+def _task(name: str, family: str) -> str:
+    return "\n".join((TASKS / f"{part}.md").read_text(encoding="utf-8") for part in (name, family))
+
+
+def _env(
+    family: str,
+    name: str,
+    module: str,
+    arguments: str | Callable[[int], dict[str, Any]],
+    design: Counts,
+    held_out: Counts = (),
+    buildable: range | Counts | None = None,
+    horizon: tuple[int, int] = (300, 150),
+    kind: str = "",
+    **others: Any,
+) -> EnvSpec:
+    """`arguments` is the count's keyword, or a function from the count to all keywords."""
+    RECIPES[name] = Recipe(
+        f"kinder.envs.{family}.{module}:{kind or name}Env",
+        arguments if callable(arguments) else lambda count: {arguments: count},
+    )
+    base_steps, steps_per_object = horizon if held_out else (1000, 0)
+    return EnvSpec(
+        name=name,
+        family=family,
+        counts=design + held_out,
+        design_counts=design,
+        buildable=buildable or design + held_out,
+        base_steps=base_steps,
+        steps_per_object=steps_per_object,
+        load=partial(_load, name),
+        task=partial(_task, name, family),
+        source=("kindergarden",),
+        **others,
+    )
+
+
+def _none(count: int) -> dict[str, Any]:
+    return {}
+
+
+def _halves(count: int) -> dict[str, Any]:
+    return {"num_small_circles": count // 2, "num_small_squares": count - count // 2}
+
+
+def _counted(count: int) -> dict[str, Any]:
+    return {"num_objects": count, "scene_bg": False}
+
+
+def _tidybot(name: str, design: Counts, held_out: Counts, **others: Any) -> EnvSpec:
+    others.setdefault("horizon", (400, 400))
+    return _env("dynamic3d", name, "task_families", _counted, design, held_out, **others)
+
+
+def _task_file(name: str, count: int, variant: str = "") -> EnvSpec:
+    def arguments(count: int) -> dict[str, Any]:
+        import kinder
+
+        tasks = Path(kinder.__file__).parent / "envs" / "dynamic3d" / "tasks"
+        path = tasks / name / f"{name}-o{count}{variant}.json"
+        return {"task_config_path": str(path), "scene_render_camera": "task_view", "scene_bg": False}
+
+    return _env("dynamic3d", name, "envs", arguments, (count,), kind="TidyBot3D")
+
+
+_k2, _d2, _k3 = (partial(_env, family) for family in ("kinematic2d", "dynamic2d", "kinematic3d"))
+
+# fmt: off
+SPECS = (
+    _k2("Motion2D", "motion2d", "num_passages", (0, 1, 2, 3), (4, 5), range(6)),
+    _k2("Obstruction2D", "obstruction2d", "num_obstructions", (0, 1, 2), (3, 4), range(6)),
+    _k2("ClutteredRetrieval2D", "clutteredretrieval2d", "num_obstructions",
+        (1, 3, 5, 10), (15, 20, 25), range(31)),
+    _k2("ClutteredStorage2D", "clutteredstorage2d", "num_blocks",
+        (1, 3, 7), (11, 15), range(1, 20, 2)),
+    _k2("StickButton2D", "stickbutton2d", "num_buttons", (1, 2, 3), (5, 10), range(1, 31)),
+    _k2("PushPullHook2D", "pushpullhook2d", _none, (1,)),
+    _d2("DynObstruction2D", "dyn_obstruction2d", "num_obstructions", (0, 1, 2), (3,), range(5)),
+    _d2("DynPushPullHook2D", "dyn_pushpullhook2d", "num_obstructions",
+        (0, 1, 2, 3), (5, 10), range(11)),
+    _d2("DynPushT2D", "dyn_pusht2d", "num_tee", (1,)),
+    _d2("DynScoopPour2D", "dyn_scooppour2d", _halves, (10, 20, 30), (50,), range(1, 61)),
+    _k3("BaseMotion3D", "base_motion3d", _none, (1,)),
+    _k3("Table3D", "table3d", "num_cubes", (1, 2, 3, 4), (6, 8, 10), range(1, 11)),
+    _k3("Transport3D", "transport3d", lambda count: {"num_cubes": count, "num_boxes": 1},
+        (1, 2), (3, 4), range(1, 5), horizon=(500, 400)),
+    _k3("Obstruction3D", "obstruction3d", "num_obstructions", (0, 1, 2), (3, 4), range(5)),
+    _k3("Packing3D", "packing3d", "num_parts", (1, 2), (3,)),
+    _task_file("BalanceBeam3D", 3),
+    _tidybot("ConstrainedCupboard3D", (1, 2, 3), (4, 5, 6)),
+    _tidybot("Dynamo3D", (1, 3), (12,)),
+    _task_file("Rearrange3D", 2, "-put_the_boxed_drink_and_the_can_next_to_the_bowl"),
+    _tidybot("ScoopPour3D", (10,), (20, 30, 40, 50), horizon=(600, 20),
+             buildable=(10, 20, 30, 40, 50, 100)),
+    _tidybot("Shelf3D", (1, 2), (3, 4, 6, 8)),
+    _tidybot("SortClutteredBlocks3D", (4,), (20,), horizon=(400, 200)),
+    _task_file("SweepIntoDrawer3D", 5),
+    _tidybot("SweepSimple3D", (1, 5), (10, 50), horizon=(600, 20)),
+    _tidybot("Tossing3D", (1,), (2,), short_action=11),
+)
+# fmt: on
