@@ -29,6 +29,6 @@ def lookup(name: str) -> EnvSpec:
     raise unknown("environment", name, [*(spec.name for spec in CATALOG), *SUITES])
 
 
-def expand(name: str) -> tuple[EnvSpec, ...]:
+def environments(name: str = "benchmark") -> tuple[EnvSpec, ...]:
     """The environments of a suite, or the one that `name` names."""
     return SUITES.get(name.lower()) or (lookup(name),)

@@ -37,7 +37,7 @@ class Flaw(Exception):
 def check(env: str) -> list[Finding]:
     """Try an environment, or each of a suite's, as evaluation and synthesis will use it."""
     findings = []
-    for spec in catalog.expand(env):
+    for spec in catalog.environments(env):
         try:
             reference = processes.call(_fresh_trace, env=spec.name)
             rows = processes.call(_check, env=spec.name, reference=reference)

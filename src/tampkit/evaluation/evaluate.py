@@ -54,7 +54,7 @@ def evaluate(
         trust: Run the program without a sandbox, with all your rights.
         progress: Is told how the run is going.
     """
-    specs = catalog.expand(env)
+    specs = catalog.environments(env)
     path = None if program is None else Path(program).expanduser().absolute()
     if path is None:
         given = _Given({spec.name: bundled_program(spec) for spec in specs})
