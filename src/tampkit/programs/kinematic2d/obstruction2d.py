@@ -2,10 +2,11 @@
 
 The robot works from above with its arm out. It chooses the grasp and the place that the fewest
 objects obstruct, and parks those on the table, clear of every move that is waiting for them.
+If the table is full, it stacks them.
 """
 
 from collections.abc import Iterator, Sequence
-from math import pi, sqrt
+from math import isclose, pi, sqrt
 from typing import NamedTuple
 
 from ..toolbox.joints import Point
@@ -71,19 +72,23 @@ class GeneratedApproach(SceneProgram):
             reserved += move.footprint()
             tallest = max(sorted(move.blockers), key=lambda name: self.boxes[name].top)
             waiting.add(tallest)
-            options = (m for m in self.parkings(tallest, reserved) if not m.blockers & waiting)
+            options = [m for m in self.parkings(tallest, reserved) if not m.blockers & waiting]
+            if not options:
+                options = [m for m in self.stackings(tallest, reserved) if not m.blockers & waiting]
             move = min(options, key=self.effort, default=None)
         return move
 
     def carry(self, move: Move) -> Attempt:
         """Fetch the object, and let go of it in its new place."""
         start, parts = move.grasp.config, move.grasp.parts
-        if abs(self.config.theta - start.theta) < CLEARANCE:
-            path = self.flight(parts[:-2], list(self.boxes.values()), start)
-        else:
+        path: list[Point] | None
+        if isclose(self.config.theta, start.theta, abs_tol=1e-4):
+            bare = parts[:-2]  # With the vacuum off, there is neither suction patch nor load.
+            path = self.flight(bare, list(self.boxes.values()), start)
+        else:  # The outline changes as the robot turns, so this takes a search.
             world = self.world(read_rect(self.state, name) for name in self.boxes)
-            path = self.route(world, [start]) or []
-        if not (yield from self.follow(path, then=True)):
+            path = self.route(world, [start])
+        if path is None or not (yield from self.follow(path, then=True)):
             return False
         path = self.flight(parts, self.others(move.name), move.place)
         return (yield from self.follow(path, vacuum=True, then=False))
@@ -129,6 +134,24 @@ class GeneratedApproach(SceneProgram):
                     yield Move(name, grasp, grasp.config._replace(x=x, y=y), grasp.blockers)
                     break
 
+    def stackings(self, name: str, reserved: Sequence[Box]) -> Iterator[Move]:
+        """Ways to put an object on the lowest obstruction that can take it, on a full table."""
+        supports = [box for other, box in self.boxes.items() if other not in (name, BLOCK)]
+        for grasp in self.grasps(name):
+            load = grasp.parts[-1]
+            low, high = self.span(grasp.parts)
+            for support in sorted(supports, key=lambda box: box.top):
+                x = (support.left + support.right - load.left - load.right) / 2
+                place = grasp.config._replace(x=x, y=support.top + GAP - load.bottom)
+                pile = [support, load.moved(place.x, place.y)]
+                if (
+                    low <= x <= high
+                    and not self.blockers(name, grasp.parts, place)
+                    and not any(obstructs(box, reserved, (0.0, 0.0)) for box in pile)
+                ):
+                    yield Move(name, grasp, place, grasp.blockers)
+                    break
+
     def grasps(self, name: str) -> Iterator[Grasp]:
         """Grasps of an object's top: upright, or leaning toward a wall that rules those out."""
         box, arm = self.boxes[name], self.robot.arm_length
@@ -145,8 +168,9 @@ class GeneratedApproach(SceneProgram):
         y = box.top - parts[-1].bottom - self.robot.gripper_width / 2
         for x in positions:
             config = Config(x, y, theta, arm)
-            loaded = [*parts, box.moved(-x, -y)]
-            yield Grasp(config, loaded, self.blockers(name, parts, config))
+            load = box.moved(-x, -y)
+            lid = Box(load.left + GAP, load.top, load.right - GAP, load.top)  # Finds what is on it.
+            yield Grasp(config, [*parts, load], self.blockers(name, [*parts, lid], config))
 
     def blockers(self, name: str, parts: list[Box], config: Config) -> set[str]:
         """The other objects that keep `parts` from coming down to `config`."""

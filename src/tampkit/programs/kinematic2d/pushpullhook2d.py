@@ -5,6 +5,7 @@ or pulling, if it can be set square to the line from the button to its target.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import atan2, cos, dist, pi, sin
 from typing import Any
 
@@ -22,14 +23,14 @@ TABLE = Rect.from_corner(0.0, 1.25, 0.0, 3.5, 1.25)  # Not in the observation. I
 ROBOT, HOOK, BUTTON, TARGET = slice(0, 9), slice(9, 20), slice(20, 29), slice(29, 38)
 
 GRASPS = (0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)  # Fractions of the shaft, from its free end.
-CONTACTS = (0.1, 0.3, 0.5, 0.7)  # Fractions of either bar, from its free end.
+CONTACTS = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9)  # Fractions of either bar, from its free end.
 AIMS = (0.0, -0.2, 0.2)  # Radians off the line to the target. Up to 0.33 still meets it.
-RUN_UP = 0.03  # Metres between the face and the button before a push.
+RUN_UP = 0.045  # Metres from the face to the button before a push. A nudge leaves less than this.
 BERTH = 0.01  # Metres that the hook keeps from the button on the way there.
 BITE = 0.005  # Metres by which each step of a push overlaps the button.
 # A full step swings the hook farther than the button is wide. Paths are searched at these
 # fractions of full speed, so that none jumps over the button.
-CREEP = (1 / 2, 1 / 2, 1 / 8, 1 / 4)
+CREEP = (1 / 2, 1 / 2, 1 / 8, 1)
 
 
 class GeneratedApproach(SuctionProgram[NDArray[Any]]):
@@ -67,9 +68,10 @@ class GeneratedApproach(SuctionProgram[NDArray[Any]]):
         self.target = self.state[TARGET][:2].tolist()
         self.radius = float(self.state[BUTTON][-1])
         low, high, speed = self.space.low, self.space.high, self.space.speed
+        # The arm stays in, so that wherever the hook is let go it can be taken again.
         self.creeping = JointSpace(
             low,
-            (high[0], TABLE.bounds()[1] - self.robot.radius, pi, self.robot.arm_length),
+            (high[0], TABLE.bounds()[1] - self.robot.radius, pi, self.robot.radius),
             [fraction * full for fraction, full in zip(CREEP, speed, strict=True)],
             self.space.circular,
         )
@@ -118,7 +120,8 @@ class GeneratedApproach(SuctionProgram[NDArray[Any]]):
                         reaching(pose.compose(face.inverse()), self.robot.radius)
                         for pose in (start, end)
                     )
-                    if self.clear(world, first, BERTH) and world.free(last):
+                    # The other bar must be farther off, or it would be taken for the pusher.
+                    if self.clear(world, first, RUN_UP - world.margin) and world.free(last):
                         yield first
 
     def carry(self, world: World, goals: Sequence[Point]) -> Attempt:
@@ -133,7 +136,7 @@ class GeneratedApproach(SuctionProgram[NDArray[Any]]):
     def hasten(self, path: list[Point]) -> list[Point]:
         """A creeping path at full speed: only the waypoints that are a whole step apart."""
         kept: list[Point] = [self.config]
-        for waypoint, following in zip(path, path[1:], strict=False):
+        for waypoint, following in pairwise(path):
             if self.space.steps(kept[-1], following) > 1:
                 kept.append(waypoint)
         return kept[1:] + path[-1:]

@@ -6,6 +6,7 @@ as fast as driving does.
 
 from cmath import rect as polar
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from math import pi, tau
 
 import numpy as np
@@ -25,6 +26,8 @@ from ..toolbox.search import direct_path
 TABLE = Rect.from_corner(0.0, 1.25, 0.0, 3.5, 1.25)  # Not in the observation. It stops the base.
 DEPTH = 0.005  # Metres by which to overlap a button.
 HEADINGS = [tau * i / 12 - pi for i in range(12)]  # From which the robot may press a button.
+# Between the arm and the stick. Held square to the arm, the stick falls short of the far corners.
+SLANTS = (pi / 8, pi / 4, 3 * pi / 8)
 PROBES = 12  # Points along the stick that may press a button.
 SWING_COST = 0.3  # Metres of driving that take as long as a typical swing to a low button.
 SWING_REACH = 1.0  # Metres to either side that the stick covers without driving.
@@ -54,21 +57,23 @@ class GeneratedApproach(SceneProgram):
                 yield from self.go(world, self.presses(self.buttons[name], following))
         if (yield from self.go(world, self.grasps(stick), grasp=True)):
             yield from self.sweep()
+            yield from self.follow([], then=False)
 
     def errands(self, stick: Rect) -> list[tuple[str, complex | None]]:
         """The buttons to press without the stick, in order, each with the stop that follows it."""
         here, handle = complex(*self.config[:2]), complex(*stick.corners()[0])
         left = {name: at for name, at in self.buttons.items() if not self.pressed(name)}
         low = [name for name, at in left.items() if at.imag < self.edge + self.reach]
+        # The x of every place that the stick must go to, whatever is pressed without it.
         visited = [at.real for name, at in left.items() if name not in low]
-        stops: list[complex | None] = [here, handle if visited else None]
+        stops: list[complex | None] = [here, handle if visited else None]  # None: no stick needed.
         visited.append(handle.real)
         order: list[str] = []
         for name in sorted(low, key=lambda name: -abs(left[name] - handle)):
             at = left[name]
-            extra, slot = min(
+            extra, slot = min(  # The cheapest place in the tour for this button.
                 (drive(a, at) + drive(at, b) - drive(a, b), slot)
-                for slot, (a, b) in enumerate(zip(stops, stops[1:]))
+                for slot, (a, b) in enumerate(pairwise(stops))
             )
             beyond = max(min(visited) - at.real, at.real - max(visited)) - SWING_REACH
             if stops[-1] is None or extra - 2 * self.reach < SWING_COST + max(beyond, 0.0):
@@ -94,7 +99,7 @@ class GeneratedApproach(SceneProgram):
         """Ways to take the stick by a lower corner, the quickest first."""
         here, options = self.config, []
         for corner, side in zip(stick.corners()[:2], (-1, 1), strict=True):
-            for slant in (pi / 8, pi / 4, pi / 2):
+            for slant in SLANTS:
                 facing = Pose(*corner, stick.theta + pi / 2 + side * slant)
                 pose = facing.compose(Pose(-self.robot.standoff, 0.0, 0.0))
                 options.append(reaching(pose, self.robot.arm_length))
