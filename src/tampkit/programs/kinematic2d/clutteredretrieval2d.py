@@ -4,8 +4,9 @@ Delivery is tried before every removal, so only as much is cleared as it needs.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, product
-from math import atan2, cos, hypot, pi, sin, tau
+from math import atan2, hypot, pi, tau
 
 from ..toolbox.joints import Point
 from ..toolbox.planar.carrying import CarryProgram, Transfer, contact, placing
@@ -15,19 +16,19 @@ from ..toolbox.planar.scene import read_rect, read_rects
 from ..toolbox.planar.shapes import Pose, Rect
 from ..toolbox.planar.world import World
 from ..toolbox.program import Steps
-from ..toolbox.search import direct_path
+from ..toolbox.search import Valid, explore
 
 HEADINGS = 16  # Directions from which an object is grasped, or a lane dug.
 CELL = 0.025  # Metres: the pitch of the floor's grid.
 LANE = 0.12  # Half the width of a lane that the base, or the block, passes along.
-SHORTEST_LANE = 0.3
-RUN_OUT = 0.35  # How far a lane is kept clear beyond its mouth.
-ELBOW_ROOM = 0.33  # Nothing is parked this near to the centre of the block or the region.
+LANE_LENGTHS = [0.3 + 0.1 * i for i in range(15)]
+OPEN = 0.25  # A point is out of the clutter when nothing is nearer than this.
+FLOOR_KEPT = 0.8  # The share of the reachable floor that parking an object must leave.
+ELBOW_ROOM = 0.45  # Nothing is parked this near to the centre of the block or the region.
 SHIFTS = (0.0, -0.03, 0.03)  # Of the block from the region's centre; 0.035 would touch its edge.
 TRIES = 3  # Grasps that are searched before giving up on an object.
-SAMPLES = 80
-PARKING_DRAWS = 300
-PARKING_SPOTS = 8
+SAMPLES = 250
+PARKING_SPOTS = 3  # How many are found, to take the nearest.
 
 
 class GeneratedApproach(CarryProgram):
@@ -112,75 +113,68 @@ class GeneratedApproach(CarryProgram):
         return [centre.compose(turn) for centre in islice(clear, 2) for turn in turns]
 
     def bottleneck(self, grasps: list[Point]) -> Rect:
-        """The block, if it cannot be got out of the clutter, and otherwise the region."""
-        return self.region if any(self.removals(self.block, grasps, [])) else self.block
+        """The block, if it cannot be pulled out of the clutter, and otherwise the region."""
+        for grasp in grasps[:TRIES]:
+            world = self.loaded(grasp, self.block, self.obstructions)
+            if any(self.carries(world, grasp, partial(self.is_out, world))):
+                return self.region
+        return self.block
+
+    def is_out(self, world: World, config: Point) -> bool:
+        """Whether a configuration that holds the block has drawn it into the open."""
+        load = world.held[0].placed(hand(config))
+        return load.distance(self.block.x, self.block.y) > LANE and self.in_the_open(
+            config[0], config[1], world.obstacles
+        )
+
+    def carries(self, world: World, grasp: Point, goal: Valid) -> Iterator[list[Point]]:
+        """Paths from a grasp to any configuration that passes `goal`."""
+        return explore(self.space, world.free, grasp, goal, self.rng, self.samples)
 
     def clearances(self, focus: Rect) -> Iterator[Transfer]:
-        """Ways to remove an obstruction: first those in the best lane to `focus`, then the rest."""
-        lane = self.best_lane(focus)
-        self.lanes[focus is self.region] = lane
-        mouth = Rect(
-            *lane.pose.point(RUN_OUT / 2, 0.0), lane.theta, lane.half_width + RUN_OUT / 2, LANE
-        )
-        self.lanes[focus is self.region] = mouth
+        """Ways to remove an object: first those in the best lane to `focus`, then the nearest."""
+        lane = self.lanes[focus is self.region] = self.best_lane(focus)
         keep_clear = [*self.lanes.values(), lane_between(self.block, self.region.x, self.region.y)]
         for rect in sorted(
             self.obstructions, key=lambda r: (not lane.overlaps(r), r.distance(focus.x, focus.y))
         ):
-            yield from self.removals(rect, self.reachable_grasps(rect), keep_clear)
+            for grasp in self.reachable_grasps(rect)[:TRIES]:
+                world = self.loaded(grasp, rect, self.others(rect))
+                carries = self.carries(world, grasp, partial(self.can_park, world, keep_clear))
+                carry = min(islice(carries, PARKING_SPOTS), key=len, default=None)
+                yield from self.fetch(grasp, carry)
 
     def best_lane(self, focus: Rect) -> Rect:
-        """The straight lane from `focus` to the open floor with the fewest obstructions in it."""
+        """The straight lane from `focus` out of the clutter with the fewest obstructions in it."""
         lanes = []
-        width, height = self.size
         for heading in (focus.theta + tau * i / HEADINGS for i in range(HEADINGS)):
-            length = SHORTEST_LANE
-            while True:
-                x, y = focus.x + length * cos(heading), focus.y + length * sin(heading)
-                if min(x, y, width - x, height - y) < self.robot.radius:
-                    break
-                if self.floor.includes(self.open_floor, x, y):
-                    lanes.append(lane_between(focus, x, y))
-                    break
-                length += 2 * CELL
+            ray = (Pose(focus.x, focus.y, heading).point(length, 0.0) for length in LANE_LENGTHS)
+            if end := next((p for p in ray if self.in_the_open(*p, self.obstructions)), None):
+                lanes.append(lane_between(focus, *end))
         return min(
             lanes,
             key=lambda lane: sum(map(lane.overlaps, self.obstructions)) + lane.half_width,
             default=lane_between(focus, *self.config[:2]),
         )
 
-    def removals(
-        self, rect: Rect, grasps: list[Point], keep_clear: list[Rect]
-    ) -> Iterator[Transfer]:
-        """Ways to carry `rect` to a parking spot."""
-        for grasp in grasps[:TRIES]:
-            world = self.loaded(grasp, rect, self.others(rect))
-            spots = list(islice(self.parking(world, grasp, keep_clear), PARKING_SPOTS))
-            spots.sort(key=lambda spot: self.space.distance(grasp, spot))
-            lines = (direct_path(self.space, world.free, grasp, spot) for spot in spots)
-            carry = next(filter(None, lines), None) or self.route(world, spots, grasp, self.samples)
-            yield from self.fetch(grasp, carry)
+    def in_the_open(self, x: float, y: float, obstacles: list[Rect]) -> bool:
+        """Whether the base can drive to (x, y) and has room there. Setbacks lower the standard."""
+        room = OPEN / (1 + self.attempt / 4)
+        return self.floor.includes(self.open_floor, x, y) and all(
+            rect.distance(x, y) > room for rect in obstacles
+        )
 
-    def parking(self, world: World, grasp: Point, keep_clear: list[Rect]) -> Iterator[Point]:
-        """Configurations that leave the load out of the way, drawn ever farther from `grasp`."""
-        x, y, theta, _ = grasp
-        width, height = self.size
-        uniform, (speed, _, turn, _) = self.rng.uniform, self.space.speed
-        for draw in range(PARKING_DRAWS):
-            steps = 6 + draw / 10
-            px, py = x + speed * uniform(-steps, steps), y + speed * uniform(-steps, steps)
-            if not (0 < px < width and 0 < py < height):
-                continue
-            if not self.floor.includes(self.open_floor, px, py):
-                continue
-            spot = (px, py, theta + turn * uniform(-steps, steps), uniform(*self.arms))
-            load = world.held[0].placed(hand(spot))
-            if (
-                min(load.distance(r.x, r.y) for r in (self.block, self.region)) > ELBOW_ROOM
-                and not any(map(load.overlaps, keep_clear))
-                and world.free(spot)
-            ):
-                yield spot
+    def can_park(self, world: World, keep_clear: list[Rect], config: Point) -> bool:
+        """Whether a load released here is out of the way, and does not wall the robot in."""
+        x, y, _, _ = config
+        load = world.held[0].placed(hand(config))
+        return (
+            min(load.distance(rect.x, rect.y) for rect in (self.block, self.region)) > ELBOW_ROOM
+            and not any(map(load.overlaps, keep_clear))
+            and self.in_the_open(x, y, world.obstacles)
+            and self.floor.reachable(x, y, [load, *world.obstacles]).bit_count()
+            > FLOOR_KEPT * self.open_floor.bit_count()
+        )
 
 
 def lane_between(start: Rect, x: float, y: float) -> Rect:

@@ -4,7 +4,7 @@ A path lists the configuration after each step, so it leaves out its start and i
 duration. Every configuration on it has passed the callback.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import pi, tau
 from random import Random
 from typing import TypeAlias
@@ -16,6 +16,7 @@ from .joints import JointSpace, Point
 Valid: TypeAlias = Callable[[Point], bool]
 
 REACH = 8  # Steps that a tree grows toward one sample.
+STILL = 0.3  # The chance that a motion of `explore` leaves a given axis alone.
 STRIDE = 4  # Spacing of the first pass over a line; collisions come in runs, so it finds most.
 
 
@@ -55,6 +56,19 @@ def find_path(
     return None
 
 
+def explore(
+    space: JointSpace, valid: Valid, start: Point, goal: Valid, rng: Random, samples: int = 500
+) -> Iterator[list[Point]]:
+    """Short paths to configurations that pass `goal`, found by spreading out from `start`."""
+    tree = _Tree(space, valid, [start])
+    for _ in range(samples):
+        # Sliding out of a tight spot takes a motion that leaves some axes alone.
+        still = [axis for axis in range(len(start)) if rng.random() < STILL]
+        tip, _ = tree.grow(space.sample(rng), REACH, still)
+        if tip is not None and goal(tree.points[tip]):
+            yield shorten(space, valid, start, tree.branch(tip)[-2::-1], rng)
+
+
 def shorten(
     space: JointSpace, valid: Valid, start: Point, path: list[Point], rng: Random, tries: int = 20
 ) -> list[Point]:
@@ -84,9 +98,18 @@ class _Tree:
         self._table = np.array(roots).T
         self._speed = np.array(space.speed)[:, None]
 
-    def grow(self, target: Point, reach: int | None) -> tuple[int | None, bool]:
-        """Step toward `target`. Gives the last node added, if any, and whether it is `target`."""
+    def grow(
+        self, target: Point, reach: int | None, still: Sequence[int] = ()
+    ) -> tuple[int | None, bool]:
+        """Step toward `target` on all axes but `still`, for at most `reach` steps.
+
+        Gives the last node added, if any, and whether it arrived.
+        """
         node = self._nearest(target)
+        if still:
+            target = tuple(
+                (self.points[node] if i in still else target)[i] for i in range(len(target))
+            )
         line = self.space.line(self.points[node], target)
         before = len(self.points)
         for point in line[:reach]:

@@ -16,7 +16,7 @@ class Floor:
     """The positions of a disc of `radius` in a room of `size`, on a grid of pitch `cell`."""
 
     def __init__(self, size: tuple[float, float], radius: float, cell: float) -> None:
-        self.radius, self.cell = radius, cell
+        self.size, self.radius, self.cell = size, radius, cell
         self._xs = np.arange(ceil(size[0] / cell) + 1)[None, :] * cell
         self._ys = np.arange(ceil(size[1] / cell) + 1)[:, None] * cell
         self._row = self._xs.size
@@ -38,8 +38,10 @@ class Floor:
         return self._spread(reached)
 
     def includes(self, cells: int, x: float, y: float) -> bool:
-        """Whether a point of the room lies in a set of cells."""
-        return bool(cells >> self._index(x, y) & 1)
+        """Whether a point lies in a set of cells."""
+        return (
+            0 < x < self.size[0] and 0 < y < self.size[1] and bool(cells >> self._index(x, y) & 1)
+        )
 
     def _index(self, x: float, y: float) -> int:
         return round(y / self.cell) * self._row + round(x / self.cell)
