@@ -1,7 +1,5 @@
 """KinDER behind the `Environment` protocol."""
 
-import os
-import pkgutil
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,71 +7,81 @@ from typing import Any
 from numpy.typing import NDArray
 
 from tampkit.envs.kinder import speedups
-from tampkit.envs.kinder.specs import RECIPES, SPECS
-from tampkit.envs.protocol import Environment
+from tampkit.envs.kinder.simulators import SIMULATORS, Simulator
+from tampkit.envs.kinder.specs import RECIPES
+from tampkit.envs.kinder.stock import constructor, go_headless, stock
+from tampkit.envs.protocol import Environment, EnvSpec
+from tampkit.errors import UsageError
 
-_SPECS = {spec.name: spec for spec in SPECS}
+__all__ = ["Kinder", "load", "stock"]
+
+SPARES = 7
+"""Simulators kept for other counts: enough for the longest cycle of an evaluation."""
 
 
 def load(name: str) -> Callable[[], Environment]:
     """Import the environment, with our speed-ups, and return its factory."""
-    _configure()
-    speedups.apply(_SPECS[name].family)
-    pkgutil.resolve_name(RECIPES[name].entry)
-    return partial(Kinder, name)
-
-
-def stock(name: str, count: int) -> Any:
-    """KinDER's own environment: the flat one if the count is fixed, else the object-centric."""
-    _configure()
-    recipe = RECIPES[name]
-    flat = pkgutil.resolve_name(recipe.entry)(**recipe.arguments(count))
-    return flat if _SPECS[name].fixed else flat._object_centric_env
-
-
-def _configure() -> None:
-    os.environ["DISABLE_AUTO_DYNAMIC3D_SCENES_DOWNLOAD"] = "1"
-    os.environ.setdefault("MUJOCO_GL", "osmesa")
-    os.environ.setdefault("PYOPENGL_PLATFORM", os.environ["MUJOCO_GL"])
+    spec = RECIPES[name].spec
+    go_headless(spec.family)
+    speedups.apply(spec.family)
+    constructor(name)
+    return partial(Kinder, spec)
 
 
 class Kinder:
-    """One environment at any count. KinDER fixes the count when it builds, so this rebuilds."""
+    """One environment at any count. KinDER fixes the count, so each has a simulator of its own."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._count: int | None = None
-        self._env: Any = None
+    def __init__(self, spec: EnvSpec) -> None:
+        self._spec = spec
+        self._current: tuple[int, Simulator] | None = None
+        self._spares: dict[int, Simulator] = {}
 
     @property
     def action_space(self) -> Any:
-        return self._env.action_space
+        return self._simulator.env.action_space
 
     @property
     def observation_space(self) -> Any:
-        return self._env.observation_space
+        return self._simulator.env.observation_space
 
     def reset(self, *, seed: int, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-        if (count := options["object_count"]) != self._count:
-            self.close()
-            self._env, self._count = stock(self._name, count), count
-        state, _ = self._env.reset(seed=seed)
-        if not _SPECS[self._name].fixed:
-            self._env.observation_space.type_features = state.type_features
+        count = options["object_count"]
+        self._spec.require_count(count)
+        self._set_aside()
+        build = SIMULATORS[self._spec.family]
+        self._current = count, self._spares.pop(count, None) or build(self._spec.name, count)
+        state, _ = self._simulator.env.reset(seed=seed)
         return state, {}
 
     def step(self, action: NDArray[Any]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        state, reward, terminated, _, _ = self._env.step(action)
-        return state, reward, terminated, False, {}
+        state, reward, terminated, _, _ = self._simulator.env.step(action)
+        return state, float(reward), bool(terminated), False, {}
 
     def set_state(self, state: Any) -> None:
-        getattr(self._env, "_object_centric_env", self._env)._allow_state_access = True
-        self._env.set_state(state)
+        """Go to an observed state. Exact only in the kinematic families."""
+        self._simulator.set_state(state)
 
     def render(self) -> NDArray[Any]:
-        return self._env.render()
+        return self._simulator.render()
 
     def close(self) -> None:
-        if self._env is not None:
-            getattr(self._env, "_object_centric_env", self._env).close()
-        self._env = self._count = None
+        self._set_aside()
+        while self._spares:
+            self._spares.popitem()[1].close()
+
+    @property
+    def _simulator(self) -> Simulator:
+        if self._current is None:
+            raise UsageError(f"{self._spec.name} has no instance yet. Reset it first.")
+        return self._current[1]
+
+    def _set_aside(self) -> None:
+        if self._current is None:
+            return
+        (count, simulator), self._current = self._current, None
+        if simulator.set_aside():
+            self._spares[count] = simulator
+        else:
+            simulator.close()
+        if len(self._spares) > SPARES:
+            self._spares.pop(next(iter(self._spares))).close()

@@ -16,7 +16,10 @@ Counts = tuple[int, ...]
 class Recipe:
     """Where KinDER keeps an environment, and its arguments for a count."""
 
-    entry: str
+    spec: EnvSpec
+    module: str
+    kind: str
+    """The class's name, less `Env` and any `ObjectCentric`."""
     arguments: Callable[[int], dict[str, Any]]
 
 
@@ -46,12 +49,8 @@ def _env(
     **others: Any,
 ) -> EnvSpec:
     """`arguments` is the count's keyword, or a function from the count to all keywords."""
-    RECIPES[name] = Recipe(
-        f"kinder.envs.{family}.{module}:{kind or name}Env",
-        arguments if callable(arguments) else lambda count: {arguments: count},
-    )
     base_steps, steps_per_object = horizon if held_out else (1000, 0)
-    return EnvSpec(
+    spec = EnvSpec(
         name=name,
         family=family,
         counts=design + held_out,
@@ -64,6 +63,9 @@ def _env(
         source=("kindergarden",),
         **others,
     )
+    keywords = arguments if callable(arguments) else lambda count: {arguments: count}
+    RECIPES[name] = Recipe(spec, module, kind or name, keywords)
+    return spec
 
 
 def _none(count: int) -> dict[str, Any]:
@@ -74,24 +76,17 @@ def _halves(count: int) -> dict[str, Any]:
     return {"num_small_circles": count // 2, "num_small_squares": count - count // 2}
 
 
-def _counted(count: int) -> dict[str, Any]:
-    return {"num_objects": count, "scene_bg": False}
+def _task_file(name: str, variant: str, count: int) -> dict[str, Any]:
+    """KinDER finds a relative path in its own dynamic3d folder."""
+    path = f"tasks/{name}/{name}-o{count}{variant}.json"
+    return {"task_config_path": path, "num_objects": count, "scene_bg": False,
+            "scene_render_camera": "task_view"}  # fmt: skip
 
 
-def _tidybot(name: str, design: Counts, held_out: Counts, **others: Any) -> EnvSpec:
+def _d3(name: str, *counts: Any, variant: str = "", **others: Any) -> EnvSpec:
     others.setdefault("horizon", (400, 400))
-    return _env("dynamic3d", name, "task_families", _counted, design, held_out, **others)
-
-
-def _task_file(name: str, count: int, variant: str = "") -> EnvSpec:
-    def arguments(count: int) -> dict[str, Any]:
-        import kinder
-
-        tasks = Path(kinder.__file__).parent / "envs" / "dynamic3d" / "tasks"
-        path = tasks / name / f"{name}-o{count}{variant}.json"
-        return {"task_config_path": str(path), "scene_render_camera": "task_view", "scene_bg": False}
-
-    return _env("dynamic3d", name, "envs", arguments, (count,), kind="TidyBot3D")
+    arguments = partial(_task_file, name, variant)
+    return _env("dynamic3d", name, "envs", arguments, *counts, kind="TidyBot3D", **others)
 
 
 _k2, _d2, _k3 = (partial(_env, family) for family in ("kinematic2d", "dynamic2d", "kinematic3d"))
@@ -117,16 +112,17 @@ SPECS = (
         (1, 2), (3, 4), range(1, 5), horizon=(500, 400)),
     _k3("Obstruction3D", "obstruction3d", "num_obstructions", (0, 1, 2), (3, 4), range(5)),
     _k3("Packing3D", "packing3d", "num_parts", (1, 2), (3,)),
-    _task_file("BalanceBeam3D", 3),
-    _tidybot("ConstrainedCupboard3D", (1, 2, 3), (4, 5, 6)),
-    _tidybot("Dynamo3D", (1, 3), (12,)),
-    _task_file("Rearrange3D", 2, "-put_the_boxed_drink_and_the_can_next_to_the_bowl"),
-    _tidybot("ScoopPour3D", (10,), (20, 30, 40, 50), horizon=(600, 20),
-             buildable=(10, 20, 30, 40, 50, 100)),
-    _tidybot("Shelf3D", (1, 2), (3, 4, 6, 8)),
-    _tidybot("SortClutteredBlocks3D", (4,), (20,), horizon=(400, 200)),
-    _task_file("SweepIntoDrawer3D", 5),
-    _tidybot("SweepSimple3D", (1, 5), (10, 50), horizon=(600, 20)),
-    _tidybot("Tossing3D", (1,), (2,), short_action=11),
+    _d3("BalanceBeam3D", (3,)),
+    _d3("ConstrainedCupboard3D", (1, 2, 3), (4, 5, 6)),
+    _d3("Dynamo3D", (1, 3), (12,)),
+    _d3("Rearrange3D", (2,), variant="-put_the_boxed_drink_and_the_can_next_to_the_bowl"),
+    _d3("ScoopPour3D", (10,), (20, 30, 40, 50), (10, 20, 30, 40, 50, 100), horizon=(600, 20)),
+    _d3("Shelf3D", (1, 2), (3, 4, 6, 8)),
+    _d3("SortClutteredBlocks3D", (4,), (20,), horizon=(400, 200),
+        variant="-sort_the_cluttered_blocks_into_bins"),
+    _d3("SweepIntoDrawer3D", (5,)),
+    _d3("SweepSimple3D", (1, 5), (10, 50), horizon=(600, 20),
+        variant="-sweep_the_blocks_to_the_left_side_of_the_kitchen_island"),
+    _d3("Tossing3D", (1,), (2,), short_action=11),
 )
 # fmt: on

@@ -1,0 +1,134 @@
+"""One KinDER environment at one count, and how each engine draws and frees its memory."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tampkit.envs.kinder.stock import stock
+from tampkit.errors import TampkitError, UsageError
+
+PICTURE_SIDE = 640
+
+
+class Simulator:
+    """What the families share. `env` gives the observations; `core` is its object-centric part."""
+
+    def __init__(self, name: str, count: int, **options: Any) -> None:
+        self.env = stock(name, count, **options)
+        self.core = getattr(self.env, "_object_centric_env", self.env)
+        space = self.env.observation_space
+        space.type_features = self.core.type_features
+        if self.env is not self.core:
+            space.types = self.core.observation_space.types
+
+    def set_aside(self) -> bool:
+        """End the episode, and say whether the simulator is worth keeping for another."""
+        return True
+
+    def set_state(self, state: Any) -> None:
+        """Move everything to `state`, an observation of an instance with the same objects."""
+        space = self.env.observation_space
+        if self.env is not self.core:
+            if not isinstance(state, np.ndarray) or state.shape != space.shape:
+                raise UsageError(f"The state must be an array of shape {space.shape}.")
+            state = space.devectorize(state.copy())
+        own = self.core._get_state()  # Of the subclass that this environment reads.
+        given = {obj.name: np.array(state[obj]) for obj in state} if _has_objects(state) else {}
+        sizes = {obj.name: own[obj].shape for obj in own}
+        if {name: values.shape for name, values in given.items()} != sizes:
+            raise UsageError(
+                f"The state must have this instance's objects: {', '.join(sizes)}. "
+                "Reset with the state's object count first."
+            )
+        own.data = {obj: given[obj.name] for obj in own}
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Resetting dynamic2d")  # The task text says so.
+            self.core._set_state(own)
+
+    def render(self) -> NDArray[np.uint8]:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        self.core.close()
+
+
+def _has_objects(state: Any) -> bool:
+    return hasattr(state, "type_features")
+
+
+class Planar(Simulator):
+    """The two 2D families."""
+
+    def render(self) -> NDArray[np.uint8]:
+        from kinder.envs.utils import render_2dstate
+
+        world = self.core.config
+        xs, ys = (world.world_min_x, world.world_max_x), (world.world_min_y, world.world_max_y)
+        dpi = PICTURE_SIDE / max(xs[1] - xs[0], ys[1] - ys[0])  # KinDER draws a unit as an inch.
+        return np.array(render_2dstate(self.core.full_state, {}, *xs, *ys, dpi))
+
+
+class Bullet(Simulator):
+    """The kinematic 3D family.
+
+    The room around the robot is most of a simulator's memory. It is an obstacle in BaseMotion3D
+    and scenery elsewhere, where it is loaded for the first picture.
+    """
+
+    EPISODES = 100
+    """Bullet keeps the shapes of removed bodies, so a simulator is replaced after so many."""
+
+    def __init__(self, name: str, count: int) -> None:
+        self._has_room = name == "BaseMotion3D"
+        self._drawn, self._episodes = False, 0
+        super().__init__(name, count, realistic_bg=self._has_room)
+
+    def set_aside(self) -> bool:
+        self._episodes += 1
+        return self._episodes < self.EPISODES and not self._drawn
+
+    def render(self) -> NDArray[np.uint8]:
+        from kinder.envs.kinematic3d import utils
+        from scipy.spatial.transform import Rotation
+
+        config, self._drawn = self.core.config, True
+        if not self._has_room:
+            turn = Rotation.from_euler("zyx", config.realistic_bg_euler).as_quat()[[1, 2, 3, 0]]
+            room = (utils.DEFAULT_REALISTIC_BG_PATH, config.realistic_bg_position, tuple(turn))
+            utils.load_realistic_background(self.core.physics_client_id, *room)
+            self._has_room = True
+        return np.array(self.core.render(), np.uint8)
+
+    def close(self) -> None:
+        import pybullet
+
+        pybullet.disconnect(self.core.physics_client_id)  # KinDER never does.
+
+
+class Mujoco(Simulator):
+    """The dynamic 3D family. Each reset compiles a new model."""
+
+    def set_aside(self) -> bool:
+        self.close()
+        self.core._robot_env._renamed_names.clear()  # Each reset appends the same names again.
+        return True
+
+    def render(self) -> NDArray[np.uint8]:
+        sim = self.core._robot_env.sim
+        try:
+            return np.array(sim.render(PICTURE_SIDE, PICTURE_SIDE * 3 // 4, "task_view"))
+        except Exception as error:  # PyOpenGL reports a missing library in many ways.
+            raise TampkitError(
+                f"MuJoCo cannot draw without OpenGL ({type(error).__name__}: {error}). "
+                "Install it with `sudo apt-get install libosmesa6`, and leave MUJOCO_GL unset."
+            ) from error
+
+
+SIMULATORS: dict[str, type[Simulator]] = {
+    "kinematic2d": Planar,
+    "dynamic2d": Planar,
+    "kinematic3d": Bullet,
+    "dynamic3d": Mujoco,
+}
