@@ -74,7 +74,7 @@ def test_help_and_list_import_nothing_heavy(call):
     command = [sys.executable, "-X", "importtime", "-m", "tampkit", call]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported
+    assert "click" in imported
     assert imported.isdisjoint({"numpy", "kinder", "rich.console", "aiohttp"})
 
 

@@ -60,7 +60,7 @@ def test_the_launcher_is_out_of_reach(tmp_path):
         os.kill(1, signal)
     assert not os.access("/proc/sys/kernel/hostname", os.W_OK)
     try:
-        open("/proc/1/mem", "r+b")
+        open("/proc/1/mem", "rb")
     except PermissionError:
         pass
     else:

@@ -1,21 +1,19 @@
 """`tampkit list`, `describe` and `export`."""
 
 import json
-from pathlib import Path
-from typing import Annotated
 
-from typer import Argument
+import click
 
 import tampkit
 from tampkit.cli import options
 from tampkit.cli.text import printable, table
 
 
-def list_environments(
-    suite: Annotated[str, Argument(help="Only this suite.")] = "benchmark",
-    as_json: options.Json = False,
-) -> None:
-    """List the environments, with their counts and horizons."""
+@click.command("list")
+@click.argument("suite", default="benchmark")
+@options.as_json
+def list_environments(suite: str, as_json: bool) -> None:
+    """List environments, with their counts and horizons."""
     specs = tampkit.environments(suite)
     if as_json:
         keys = ("name", "family", "counts", "design_counts", "base_steps", "steps_per_object")
@@ -30,14 +28,16 @@ def list_environments(
     print(table(rows))
 
 
-def describe(env: options.Env) -> None:
-    """Print an environment's task text, as an agent is told it."""
+@click.command()
+@click.argument("env")
+def describe(env: str) -> None:
+    """Print an environment's task text."""
     print(printable(tampkit.describe(env)), end="")
 
 
-def export(
-    env: options.Env,
-    directory: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
-) -> None:
-    """Write a bundled program as a folder that needs no tampkit."""
+@click.command()
+@click.argument("env")
+@click.argument("directory", metavar="DIR")
+def export(env: str, directory: str) -> None:
+    """Write a bundled program as a stand-alone folder."""
     print(printable(f"Wrote {tampkit.export(env, directory) / 'approach.py'}"))

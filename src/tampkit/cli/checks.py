@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import sys
 import textwrap
 
-import typer
+import click
 
 import tampkit
-from tampkit.cli import options
 from tampkit.cli.text import printable
 
 
-def check(env: options.EnvOrSuite) -> None:
-    """Test an environment against the rules that scores depend on."""
+@click.command()
+@click.argument("env")
+def check(env: str) -> None:
+    """Test an environment against the benchmark's rules."""
     _show(tampkit.check(env))
 
 
+@click.command()
 def doctor() -> None:
-    """Test this machine, and name the fix for whatever is missing."""
+    """Test this machine, and name the fix for what is missing."""
     _show(tampkit.doctor())
 
 
@@ -28,4 +31,4 @@ def _show(findings: list[tampkit.Finding]) -> None:
         print(printable(f"{verdict:4}  {finding.subject}: {finding.name}"))
         if finding.detail:
             print(textwrap.indent(printable(finding.detail), " " * 6))
-    raise typer.Exit(int(any(finding.required and not finding.ok for finding in findings)))
+    sys.exit(int(any(finding.required and not finding.ok for finding in findings)))

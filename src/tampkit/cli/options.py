@@ -1,29 +1,36 @@
-"""Arguments that several verbs share."""
+"""Options that several verbs share."""
 
 import re
-from pathlib import Path
-from typing import Annotated
+from collections.abc import Callable
 
-from typer import Argument, Option
+import click
 
 from tampkit.errors import UsageError
 
-Env = Annotated[str, Argument(metavar="ENV", help="A catalog name, or module:factory.")]
-EnvOrSuite = Annotated[
-    str, Argument(metavar="ENV", help="A catalog name, a suite, or module:factory.")
-]
-RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
-Episodes = Annotated[int, Option(help="Held-out instances of each environment.")]
-Seed = Annotated[int | None, Option(help="Decides the instances. Default: a fresh one, recorded.")]
-Counts = Annotated[
-    str | None, Option(metavar="1,5", help="Object counts to cycle through. Default: the paper's.")
-]
-TimeLimit = Annotated[
-    float, Option(metavar="SECONDS", help="The program's own time in an episode.")
-]
-Workers = Annotated[int | None, Option(help="Episodes side by side. Default: one a core.")]
-Out = Annotated[Path | None, Option(help="A new or empty run folder. Default: one under runs/.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def scoring(verb: Callable[..., None]) -> Callable[..., None]:
+    """Give a verb the options of an evaluation."""
+    options = (
+        click.option("--episodes", default=100, help="Held-out instances of each environment."),
+        click.option("--seed", type=int, help="Decides the instances.  [default: a fresh one]"),
+        click.option(
+            "--counts",
+            metavar="1,5",
+            callback=lambda _context, _option, text: parse_counts(text),
+            help="Object counts to cycle through.  [default: the paper's]",
+        ),
+        click.option(
+            "--time-limit", default=60.0, metavar="SECONDS", help="The program's time an episode."
+        ),
+        click.option("--workers", type=int, help="Episodes side by side.  [default: one a core]"),
+        click.option("--out", metavar="DIR", help="A new run folder.  [default: under runs/]"),
+        as_json,
+    )
+    for option in reversed(options):
+        verb = option(verb)
+    return verb
 
 
 def parse_counts(text: str | None) -> list[int] | None:

@@ -1,27 +1,37 @@
 """`tampkit exec`, `finish` and `resume`."""
 
-from typing import Annotated
+import sys
+from typing import Any
 
-import typer
+import click
 
 import tampkit
 from tampkit.cli import options
 from tampkit.cli.running import run_and_show
 
 
-def execute(
-    run: options.RunFolder,
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="What to run.")],
-) -> None:
-    """Run one command in the sandbox of a waiting run, and exit with its code."""
-    raise typer.Exit(tampkit.execute(run, command))
+@click.command("exec", context_settings={"ignore_unknown_options": True})
+@click.argument("run")
+@click.argument("command", nargs=-1, metavar="-- COMMAND...")
+def execute(run: str, command: tuple[str, ...]) -> None:
+    """Run one command in a waiting run's sandbox.
+
+    It reads and writes this terminal, and its exit code is passed on.
+    """
+    sys.exit(tampkit.execute(run, command))
 
 
-def finish(run: options.RunFolder, as_json: options.Json = False) -> None:
-    """End an external agent's work; freeze and score its program."""
-    run_and_show(tampkit.finish, run, as_json)
+@click.command()
+@click.argument("run")
+@options.as_json
+def finish(**arguments: Any) -> None:
+    """End an external agent's work; freeze and score."""
+    run_and_show(tampkit.finish, **arguments)
 
 
-def resume(run: options.RunFolder, as_json: options.Json = False) -> None:
-    """Continue an interrupted run, or show a completed one's result."""
-    run_and_show(tampkit.resume, run, as_json)
+@click.command()
+@click.argument("run")
+@options.as_json
+def resume(**arguments: Any) -> None:
+    """Continue a run, or show a completed one's result."""
+    run_and_show(tampkit.resume, **arguments)
