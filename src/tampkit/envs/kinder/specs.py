@@ -33,7 +33,9 @@ def _load(name: str) -> Callable[[], Environment]:
 
 
 def _task(name: str, family: str) -> str:
-    return "\n".join((TASKS / f"{part}.md").read_text(encoding="utf-8") for part in (name, family))
+    robot = ["gripper"] if family == "dynamic2d" and name != "DynPushT2D" else []
+    parts = [name, *robot, family]
+    return "\n".join((TASKS / f"{part}.md").read_text(encoding="utf-8") for part in parts)
 
 
 def _env(
