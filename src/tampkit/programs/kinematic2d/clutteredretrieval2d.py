@@ -3,7 +3,7 @@
 Delivery is tried before every removal, so only as much is cleared as it needs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, product
 from math import atan2, hypot, pi, tau
@@ -24,6 +24,8 @@ LANE = 0.12  # Half the width of a lane that the base, or the block, passes alon
 LANE_LENGTHS = [0.3 + 0.1 * i for i in range(15)]
 OPEN = 0.25  # A point is out of the clutter when nothing is nearer than this.
 FLOOR_KEPT = 0.8  # The share of the reachable floor that parking an object must leave.
+WALLED_IN = 2000  # Cells of reachable floor, a fifth of the room's.
+FLOOR_GAINED = 2.0  # The factor by which breaking out must enlarge the reachable floor.
 ELBOW_ROOM = 0.45  # Nothing is parked this near to the centre of the block or the region.
 SHIFTS = (0.0, -0.03, 0.03)  # Of the block from the region's centre; 0.035 would touch its edge.
 TRIES = 3  # Grasps that are searched before giving up on an object.
@@ -38,26 +40,30 @@ class GeneratedApproach(CarryProgram):
 
     def begin(self) -> None:
         super().begin()
-        self.floor = Floor(self.size, self.robot.radius + self.robot.gripper_width / 2, CELL)
+        self.floor = Floor(self.size, self.robot.turning_radius, CELL)
         self.region = read_rect(self.state, "target_region")
         self.arms = (self.robot.arm_length, self.robot.radius)
-        self.lanes: dict[bool, Rect] = {}
+        self.lanes: dict[str, Rect] = {}  # Nothing is parked in these.
 
     def plan(self) -> Steps:
-        """Deliver the block if it can be done; if not, move one obstruction out of the way."""
-        while True:
-            self.look()
-            grasps = self.reachable_grasps(self.block)
-            transfer = next(self.deliveries(grasps), None)
-            if transfer is None:
-                transfer = next(self.clearances(self.bottleneck(grasps)), None)
-            if transfer is None or not (yield from self.transfer(transfer)):
-                return
+        """Make the most useful move there is, and look again."""
+        while (transfer := next(self.moves(), None)) and (yield from self.transfer(transfer)):
+            pass
+
+    def moves(self) -> Iterator[Transfer]:
+        """Get out if walled in; deliver the block if it can be done; or else clear its way."""
+        self.look()
+        if self.open_floor.bit_count() < WALLED_IN:
+            yield from self.removals(self.nearest_first([self.config[:2]]), self.opens_up)
+        grasps = self.reachable_grasps(self.block)
+        yield from self.deliveries(grasps)
+        yield from self.clearances(*self.bottleneck(grasps))
 
     def look(self) -> None:
         """Take in the latest observation."""
         self.block = read_rect(self.state, "target_block")
         self.obstructions = read_rects(self.state, "obstruction")
+        self.lanes["between"] = lane_between(self.block, self.region.x, self.region.y)
         self.empty_handed = self.world([self.block, *self.obstructions])
         self.open_floor = self.floor.reachable(*self.config[:2], self.empty_handed.obstacles)
         self.samples = SAMPLES * min(1 + self.attempt, 10)
@@ -112,35 +118,50 @@ class GeneratedApproach(CarryProgram):
         turns = [Pose(0.0, 0.0, quarter * pi / 2) for quarter in range(4)]
         return [centre.compose(turn) for centre in islice(clear, 2) for turn in turns]
 
-    def bottleneck(self, grasps: list[Point]) -> Rect:
-        """The block, if it cannot be pulled out of the clutter, and otherwise the region."""
-        for grasp in grasps[:TRIES]:
-            world = self.loaded(grasp, self.block, self.obstructions)
-            if any(self.carries(world, grasp, partial(self.is_out, world))):
-                return self.region
-        return self.block
+    def bottleneck(self, grasps: list[Point]) -> tuple[Rect, list[Rect]]:
+        """The lane to dig next, and the ends of the journey around which to widen it.
 
-    def is_out(self, world: World, config: Point) -> bool:
-        """Whether a configuration that holds the block has drawn it into the open."""
-        load = world.held[0].placed(hand(config))
-        return load.distance(self.block.x, self.block.y) > LANE and self.in_the_open(
-            config[0], config[1], world.obstacles
-        )
+        First comes a way out for the block, then a way into the region, then the way between.
+        """
+        if not any(map(self.pulls_out, grasps[:TRIES])):
+            self.lanes["block"] = self.best_lane(self.block)
+            return self.lanes["block"], [self.block]
+        lane = self.lanes["region"] = self.best_lane(self.region)
+        if not self.spots_in_region() or any(map(lane.overlaps, self.obstructions)):
+            return lane, [self.region]
+        return self.lanes["between"], [self.block, self.region]
+
+    def pulls_out(self, grasp: Point) -> bool:
+        """Whether the block, taken at `grasp`, can be drawn into the open."""
+        world = self.loaded(grasp, self.block, self.obstructions)
+
+        def is_out(config: Point) -> bool:
+            moved = world.held[0].placed(hand(config)).distance(self.block.x, self.block.y)
+            return moved > LANE and self.in_the_open(config[0], config[1], world.obstacles)
+
+        return any(self.carries(world, grasp, is_out))
 
     def carries(self, world: World, grasp: Point, goal: Valid) -> Iterator[list[Point]]:
         """Paths from a grasp to any configuration that passes `goal`."""
         return explore(self.space, world.free, grasp, goal, self.rng, self.samples)
 
-    def clearances(self, focus: Rect) -> Iterator[Transfer]:
-        """Ways to remove an object: first those in the best lane to `focus`, then the nearest."""
-        lane = self.lanes[focus is self.region] = self.best_lane(focus)
-        keep_clear = [*self.lanes.values(), lane_between(self.block, self.region.x, self.region.y)]
-        for rect in sorted(
-            self.obstructions, key=lambda r: (not lane.overlaps(r), r.distance(focus.x, focus.y))
-        ):
+    def clearances(self, lane: Rect, ends: list[Rect]) -> Iterator[Transfer]:
+        """Ways to park an obstruction: first those in `lane`, then the nearest to one of `ends`."""
+        order = self.nearest_first([(end.x, end.y) for end in ends])
+        return self.removals(sorted(order, key=lane.overlaps, reverse=True), self.can_park)
+
+    def nearest_first(self, points: list[tuple[float, float]]) -> list[Rect]:
+        """The obstructions by their distance from the nearest of some points."""
+        return sorted(self.obstructions, key=lambda rect: min(rect.distance(*p) for p in points))
+
+    def removals(
+        self, rects: list[Rect], goal: Callable[[World, Point], bool]
+    ) -> Iterator[Transfer]:
+        """Ways to carry one of `rects` to a configuration that passes `goal`."""
+        for rect in rects:
             for grasp in self.reachable_grasps(rect)[:TRIES]:
                 world = self.loaded(grasp, rect, self.others(rect))
-                carries = self.carries(world, grasp, partial(self.can_park, world, keep_clear))
+                carries = self.carries(world, grasp, partial(goal, world))
                 carry = min(islice(carries, PARKING_SPOTS), key=len, default=None)
                 yield from self.fetch(grasp, carry)
 
@@ -164,17 +185,26 @@ class GeneratedApproach(CarryProgram):
             rect.distance(x, y) > room for rect in obstacles
         )
 
-    def can_park(self, world: World, keep_clear: list[Rect], config: Point) -> bool:
+    def can_park(self, world: World, config: Point) -> bool:
         """Whether a load released here is out of the way, and does not wall the robot in."""
         x, y, _, _ = config
         load = world.held[0].placed(hand(config))
         return (
             min(load.distance(rect.x, rect.y) for rect in (self.block, self.region)) > ELBOW_ROOM
-            and not any(map(load.overlaps, keep_clear))
+            and not any(map(load.overlaps, self.lanes.values()))
             and self.in_the_open(x, y, world.obstacles)
-            and self.floor.reachable(x, y, [load, *world.obstacles]).bit_count()
-            > FLOOR_KEPT * self.open_floor.bit_count()
+            and self.floor_after(world, config) > FLOOR_KEPT
         )
+
+    def opens_up(self, world: World, config: Point) -> bool:
+        """Whether a load released here lets the robot into much more of the room."""
+        return self.floor_after(world, config) > FLOOR_GAINED
+
+    def floor_after(self, world: World, config: Point) -> float:
+        """The floor that is reachable after releasing the load here, as a multiple of that now."""
+        obstacles = [world.held[0].placed(hand(config)), *world.obstacles]
+        reachable = self.floor.reachable(config[0], config[1], obstacles)
+        return reachable.bit_count() / self.open_floor.bit_count()
 
 
 def lane_between(start: Rect, x: float, y: float) -> Rect:

@@ -116,8 +116,9 @@ class GeneratedApproach(CarryProgram):
                 yield from self.moves(shelf, block, nearest, slant)
 
     def make_room(self, shelf: Shelf) -> Iterator[Transfer]:
-        """Ways to push a lone block to the back of its column, near the loose blocks if possible."""
+        """Ways to push a lone block to the back of its column, the handiest column first."""
         columns = [c for c in shelf.columns if shelf.room_once_pushed(c) > shelf.room(c)]
+        # The robot goes to the column once, and there and back for each loose block.
         errands = [self.config.x, *(block.x for block in shelf.loose for _ in range(2))]
         columns.sort(key=lambda column: sum(abs(column.x - x) for x in errands))
         back = shelf.back - GAP - shelf.thickness / 2

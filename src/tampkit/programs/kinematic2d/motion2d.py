@@ -1,6 +1,6 @@
 """Motion2D: pull a string tight through the gaps in the walls, and run along it."""
 
-from math import hypot, pi, tan
+from math import pi, tan
 
 from ..toolbox.joints import Point
 from ..toolbox.planar.gates import Gate, pace, taut_string
@@ -9,7 +9,7 @@ from ..toolbox.planar.scene import read_rect, read_rects
 from ..toolbox.planar.shapes import Rect
 from ..toolbox.program import Steps
 
-INSET = 1e-3  # Metres past the edge of the target region.
+INSET = 1e-4  # Metres kept from walls, and gone past the edge of the target region.
 # Corners are rounded along an octagon. Diagonal motion is as fast as straight, so it costs nothing.
 CHAMFER = tan(pi / 8)
 DETOUR_SAMPLES = 3000
@@ -42,8 +42,7 @@ class GeneratedApproach(SceneProgram):
 
     def gates(self, obstacles: list[Rect]) -> list[Gate]:
         """Where the base's centre may pass, just before, within and just after each wall."""
-        robot = self.robot
-        reach = hypot(robot.radius + robot.gripper_width / 2, robot.gripper_height / 2) + INSET
+        reach = self.robot.turning_radius + INSET
         pieces = sorted(obstacles, key=lambda rect: (rect.x, rect.y))
         gates = []
         for lower, upper in zip(pieces[::2], pieces[1::2], strict=True):

@@ -1,6 +1,6 @@
 """The suction robot: a round base, a telescopic arm, and a flat gripper across the arm's end."""
 
-from math import cos, sin
+from math import cos, hypot, sin
 from typing import NamedTuple
 
 from ..joints import Point
@@ -47,6 +47,11 @@ class Robot(NamedTuple):
     def standoff(self) -> float:
         """From the hand to a face that it grasps: midway between touching and losing suction."""
         return 1.25 * self.gripper_width
+
+    @property
+    def turning_radius(self) -> float:
+        """The radius swept by turning on the spot with the arm drawn in."""
+        return hypot(self.radius + self.gripper_width / 2, self.gripper_height / 2)
 
     def gripper(self, config: Point) -> Rect:
         """The gripper, in the world frame."""
