@@ -1,6 +1,7 @@
 """One KinDER environment at one count, and how each engine draws and frees its memory."""
 
 import warnings
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,21 @@ from tampkit.envs.kinder.stock import stock
 from tampkit.errors import TampkitError, UsageError
 
 PICTURE_SIDE = 640
+CAMERA = "task_view"
+WHOLE_FLOOR = {"camera_target": (0, 0, 0), "camera_yaw": 90, "camera_pitch": -60}
+CAMERA_DISTANCES = {"BaseMotion3D": 4.8, "Transport3D": 3.7}
+"""For the tasks whose objects may lie outside KinDER's own view, metres."""
+FIELDS_OF_VIEW = {"Shelf3D": 75, "Tossing3D": 75}
+"""The same for MuJoCo's tasks, in degrees."""
+EXPOSURE = 0.65
+"""KinDER's MuJoCo lights turn floors and table tops pure white."""
 
 
 class Simulator:
     """What the families share. `env` gives the observations; `core` is its object-centric part."""
 
     def __init__(self, name: str, count: int, **options: Any) -> None:
+        self.name = name
         self.env = stock(name, count, **options)
         self.core = getattr(self.env, "_object_centric_env", self.env)
         space = self.env.observation_space
@@ -67,7 +77,12 @@ class Planar(Simulator):
         world = self.core.config
         xs, ys = (world.world_min_x, world.world_max_x), (world.world_min_y, world.world_max_y)
         dpi = PICTURE_SIDE / max(xs[1] - xs[0], ys[1] - ys[0])  # KinDER draws a unit as an inch.
-        return np.array(render_2dstate(self.core.full_state, {}, *xs, *ys, dpi))
+        return np.array(render_2dstate(self.core.full_state, {}, *xs, *ys, dpi, _fill_to_scale))
+
+
+def _fill_to_scale(axes: Any) -> None:
+    """KinDER's margins stretch the picture."""
+    axes.set_position((0, 0, 1, 1))
 
 
 class Bullet(Simulator):
@@ -84,6 +99,10 @@ class Bullet(Simulator):
         self._has_room = name == "BaseMotion3D"
         self._drawn, self._episodes = False, 0
         super().__init__(name, count, realistic_bg=self._has_room)
+        if name in CAMERA_DISTANCES:
+            camera = WHOLE_FLOOR | {"camera_distance": CAMERA_DISTANCES[name]}
+            self.core.config = copy(self.core.config)
+            vars(self.core.config)["get_camera_kwargs"] = camera.copy
 
     def set_aside(self) -> bool:
         self._episodes += 1
@@ -117,8 +136,14 @@ class Mujoco(Simulator):
 
     def render(self) -> NDArray[np.uint8]:
         sim = self.core._robot_env.sim
+        if not hasattr(sim, "_lit"):
+            model, sim._lit = sim.model.mj_model, True
+            for light in (model.light_diffuse, model.light_ambient, model.vis.headlight.diffuse):
+                light *= EXPOSURE
+            if self.name in FIELDS_OF_VIEW:
+                model.camera(CAMERA).fovy[:] = FIELDS_OF_VIEW[self.name]
         try:
-            return np.array(sim.render(PICTURE_SIDE, PICTURE_SIDE * 3 // 4, "task_view"))
+            return np.array(sim.render(PICTURE_SIDE, PICTURE_SIDE * 3 // 4, CAMERA))
         except Exception as error:  # PyOpenGL reports a missing library in many ways.
             raise TampkitError(
                 f"MuJoCo cannot draw without OpenGL ({type(error).__name__}: {error}). "
