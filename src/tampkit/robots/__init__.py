@@ -1,0 +1,1 @@
+"""Robots: what tools know of one, and how it is sensed and moved."""
