@@ -141,7 +141,7 @@ def test_tossing_takes_velocity_targets():
 
 def peak_megabytes(name):
     env, _ = start(name)
-    for count in catalog.lookup(name).counts:
+    for count in range(1, 13):  # All twelve simulators at once would take 1.4 GB.
         env.reset(seed=count, options={"object_count": count})
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 

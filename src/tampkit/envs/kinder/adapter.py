@@ -15,8 +15,8 @@ from tampkit.errors import UsageError
 
 __all__ = ["Kinder", "load", "stock"]
 
-SPARES = 7
-"""Simulators kept for other counts: enough for the longest cycle of an evaluation."""
+SPARES = 6
+"""Simulators kept for other counts: the longest cycle of an evaluation, at 110 MB in Bullet."""
 
 
 def load(name: str) -> Callable[[], Environment]:
@@ -48,8 +48,9 @@ class Kinder:
         count = options["object_count"]
         self._spec.require_count(count)
         self._set_aside()
-        build = SIMULATORS[self._spec.family]
-        self._current = count, self._spares.pop(count, None) or build(self._spec.name, count)
+        spare = self._spares.pop(count, None)
+        self._close_spares(keep=SPARES)
+        self._current = count, spare or SIMULATORS[self._spec.family](self._spec.name, count)
         state, _ = self._simulator.env.reset(seed=seed)
         return state, {}
 
@@ -62,12 +63,12 @@ class Kinder:
         self._simulator.set_state(state)
 
     def render(self) -> NDArray[Any]:
+        self._close_spares()  # Drawing takes as much memory as two of them.
         return self._simulator.render()
 
     def close(self) -> None:
         self._set_aside()
-        while self._spares:
-            self._spares.popitem()[1].close()
+        self._close_spares()
 
     @property
     def _simulator(self) -> Simulator:
@@ -83,5 +84,7 @@ class Kinder:
             self._spares[count] = simulator
         else:
             simulator.close()
-        if len(self._spares) > SPARES:
+
+    def _close_spares(self, keep: int = 0) -> None:
+        while len(self._spares) > keep:
             self._spares.pop(next(iter(self._spares))).close()

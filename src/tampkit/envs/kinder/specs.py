@@ -86,9 +86,9 @@ def _task_file(name: str, variant: str, count: int) -> dict[str, Any]:
 
 
 def _d3(name: str, *counts: Any, variant: str = "", **others: Any) -> EnvSpec:
-    others.setdefault("horizon", (400, 400))
+    others = {"horizon": (400, 400), "kind": "TidyBot3D"} | others
     arguments = partial(_task_file, name, variant)
-    return _env("dynamic3d", name, "envs", arguments, *counts, kind="TidyBot3D", **others)
+    return _env("dynamic3d", name, "envs", arguments, *counts, **others)
 
 
 _k2, _d2, _k3 = (partial(_env, family) for family in ("kinematic2d", "dynamic2d", "kinematic3d"))
