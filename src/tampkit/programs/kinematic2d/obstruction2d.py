@@ -6,6 +6,7 @@ If the table is full, it stacks them.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from math import isclose, pi, sqrt
 from typing import NamedTuple
 
@@ -127,9 +128,9 @@ class GeneratedApproach(SceneProgram):
                 for box in reserved
                 if box.bottom < y + load.top + GAP
             ]
+            taken = [(left - GAP, right + GAP) for left, right in taken]
             low, high = self.span(grasp.parts)
-            edges = (x for left, right in taken for x in (left - GAP, right + GAP))
-            for x in sorted(edges, key=lambda x: abs(x - grasp.config.x)):
+            for x in sorted(chain(*taken), key=lambda x: abs(x - grasp.config.x)):
                 if low <= x <= high and not any(left < x < right for left, right in taken):
                     yield Move(name, grasp, grasp.config._replace(x=x, y=y), grasp.blockers)
                     break
