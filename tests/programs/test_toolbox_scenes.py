@@ -60,8 +60,9 @@ def test_retrieval_empties_a_region_in_a_corner():
     assert solves(clutteredretrieval2d, ObjectCentricClutteredRetrieval2DEnv(1), scene)
 
 
-def test_storage_fills_a_shelf_too_near_the_wall_for_the_base_to_face():
-    scene = {"shelf": {"x1": 0.001}, "block0": {"x": 0.024, "y": 2.66, "theta": 0.19}}
+@pytest.mark.parametrize(("y", "tilt"), [(2.66, 0.19), (2.71, -0.19)])
+def test_storage_fills_a_shelf_too_near_the_wall_for_the_base_to_face(y, tilt):
+    scene = {"shelf": {"x1": 0.001}, "block0": {"x": 0.02, "y": y, "theta": tilt}}
     assert solves(clutteredstorage2d, ObjectCentricClutteredStorage2DEnv(3), scene)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..toolbox.joints import Point
 from ..toolbox.planar.carrying import CarryProgram, Transfer, contact, placing
-from ..toolbox.planar.robot import hand
+from ..toolbox.planar.robot import hand, reaching
 from ..toolbox.planar.scene import read_rect, read_rects
 from ..toolbox.planar.shapes import Pose, Rect
 from ..toolbox.planar.world import World
@@ -159,19 +159,19 @@ class GeneratedApproach(CarryProgram):
         outside, lined_up = self.doorstep(shelf, world, start), self.doorstep(shelf, world, end)
         leave = direct_path(space, free, start, outside)
         enter = direct_path(space, free, lined_up, end)
+        samples = SAMPLES * (1 + self.attempt)
         if leave is None or enter is None or not free(lined_up):
-            return None
-        cross = self.route(world, [lined_up], outside, SAMPLES * (1 + self.attempt))
+            return self.route(world, [end], start, samples) if self.attempt else None
+        cross = self.route(world, [lined_up], outside, samples)
         if cross is None:
             return None
         return shorten(space, free, start, leave + cross + enter, self.rng)
 
     def doorstep(self, shelf: Shelf, world: World, config: Point) -> Point:
-        """`config` drawn back, by the arm as far as it can be, until nothing is in the shelf."""
+        """`config` with the hand drawn straight out of the shelf, by the arm as far as possible."""
         parts = [self.robot.gripper(config), *(part.placed(hand(config)) for part in world.held)]
         depth = max(part.bounds()[3] for part in parts) - shelf.mouth + DOORSTEP
         if depth <= 0:
             return config
-        x, y, theta, arm = config
-        drawn = max(arm - depth, self.robot.radius)
-        return x, y - (depth - (arm - drawn)), theta, drawn
+        x, y, theta = hand(config)
+        return reaching(Pose(x, y - depth, theta), max(config[3] - depth, self.robot.radius))
