@@ -15,8 +15,9 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+
 from tampkit.envs.catalog import lookup
-from tampkit.envs.kinder.adapter import stock
+from tampkit.envs.kinder.stock import stock
 
 
 def play(env: Any, approach: Any, seed: int, count: int, horizon: int) -> dict[str, Any]:

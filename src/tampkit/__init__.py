@@ -4,36 +4,37 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tampkit.acting.act import act as act
     from tampkit.agents.settings import Price as Price
-    from tampkit.diagnosis import doctor as doctor
+    from tampkit.continuing import execute as execute
+    from tampkit.continuing import finish as finish
+    from tampkit.continuing import resume as resume
     from tampkit.envs.catalog import environments as environments
     from tampkit.envs.checker import Finding as Finding
-    from tampkit.envs.checker import check as check
-    from tampkit.envs.description import describe as describe
-    from tampkit.envs.protocol import EnvSpec as EnvSpec
+    from tampkit.envs.protocol import Spec as Spec
     from tampkit.errors import TampkitError as TampkitError
     from tampkit.errors import UsageError as UsageError
     from tampkit.evaluation.bundled import export as export
     from tampkit.evaluation.evaluate import evaluate as evaluate
     from tampkit.evaluation.statistics import Result as Result
     from tampkit.evaluation.statistics import Summary as Summary
+    from tampkit.inspection import check as check
+    from tampkit.inspection import describe as describe
+    from tampkit.inspection import doctor as doctor
     from tampkit.progress import Progress as Progress
     from tampkit.reporting.replay import Replay as Replay
     from tampkit.reporting.replay import replay as replay
     from tampkit.runs.records import Episode as Episode
-    from tampkit.synthesis.continuing import execute as execute
-    from tampkit.synthesis.continuing import finish as finish
-    from tampkit.synthesis.continuing import resume as resume
     from tampkit.synthesis.synthesize import synthesize as synthesize
 
 # Loaded on first use, so that `tampkit --help` imports no NumPy.
 _EXPORTS = {
+    "acting.act": ["act"],
     "agents.settings": ["Price"],
-    "diagnosis": ["doctor"],
+    "inspection": ["check", "describe", "doctor"],
     "envs.catalog": ["environments"],
-    "envs.checker": ["Finding", "check"],
-    "envs.description": ["describe"],
-    "envs.protocol": ["EnvSpec"],
+    "envs.checker": ["Finding"],
+    "envs.protocol": ["Spec"],
     "errors": ["TampkitError", "UsageError"],
     "evaluation.bundled": ["export"],
     "evaluation.evaluate": ["evaluate"],
@@ -41,7 +42,7 @@ _EXPORTS = {
     "progress": ["Progress"],
     "reporting.replay": ["Replay", "replay"],
     "runs.records": ["Episode"],
-    "synthesis.continuing": ["execute", "finish", "resume"],
+    "continuing": ["execute", "finish", "resume"],
     "synthesis.synthesize": ["synthesize"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -11,7 +11,7 @@ import tampkit
 from tampkit.envs.protocol import PROGRAMS
 from tests.kit import ROOT
 
-BUNDLED = [spec for spec in tampkit.environments() if spec.bundled_module()]
+BUNDLED = [spec for spec in tampkit.environments("benchmark") if spec.bundled_module()]
 CLOCKS_AND_FILES = {"time", "datetime", "os", "sys", "pathlib", "importlib", "subprocess"}
 
 

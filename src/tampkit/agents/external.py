@@ -8,7 +8,7 @@ import contextlib
 import os
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -19,21 +19,23 @@ from tampkit.sandbox.bubblewrap import Sandbox
 
 POLL_SECONDS = 0.1
 WAITING = ".waiting"
+AT_WORK = ("synthesizing", "acting")
 
 
-def wait(run: Run, gateway: Path) -> None:
-    """Admit commands until `release`, and return when the last of them has ended."""
+def wait(run: Run, gateway: Path, over: Callable[[], bool] = lambda: False) -> None:
+    """Admit commands until `release` or `over`, and return when the last of them has ended."""
     draft, marker = run.path / f"{WAITING}.draft", run.path / WAITING
     draft.write_bytes(os.fsencode(gateway))
     with locks.locked(draft):
         draft.replace(marker)
         try:
-            while marker.exists():
+            while marker.exists() and not over():
                 time.sleep(POLL_SECONDS)
+            if marker.exists():
+                _await_commands(gateway)  # the one that ended the work is still printing
         finally:
             marker.unlink(missing_ok=True)
-    with locks.locked(gateway.parent, seconds=10):
-        pass
+    _await_commands(gateway)
 
 
 def find_gateway(run: Run) -> Path | None:
@@ -42,7 +44,7 @@ def find_gateway(run: Run) -> Path | None:
     while not locks.is_locked(marker):
         manifest = Run(run.path).manifest
         external = manifest.agent is not None and not manifest.agent["enforced"]
-        if not (external and manifest.status == "synthesizing" and run.busy()):
+        if not (external and manifest.status in AT_WORK and run.busy()):
             return None
         time.sleep(POLL_SECONDS)
     with contextlib.suppress(FileNotFoundError):
@@ -58,7 +60,7 @@ def release(run: Run) -> None:
 def run_command(run: Run, sandbox: Sandbox, gateway: Path, command: Sequence[str]) -> int:
     """Run `command` on this process's own streams, for as long as the run waits."""
     if not command:
-        raise UsageError(f"Give a command, as in: {run.command('exec', '--', 'cat', 'TASK.md')}")
+        raise UsageError(f"Give a command, as in: {run.command('exec', '--', 'ls')}")
     _record(run, type="exec", command=[os.fsencode(w).decode(errors="replace") for w in command])
     with locks.locked(gateway.parent, shared=True), sandbox.start(command) as process:
         try:
@@ -73,6 +75,11 @@ def run_command(run: Run, sandbox: Sandbox, gateway: Path, command: Sequence[str
         raise TampkitError(f"The command was ended. {process.breach.message}")
     _record(run, type="exit", code=process.returncode)
     return process.returncode
+
+
+def _await_commands(gateway: Path) -> None:
+    with locks.locked(gateway.parent, seconds=10):
+        pass
 
 
 def _ends(process: subprocess.Popen[bytes]) -> bool:

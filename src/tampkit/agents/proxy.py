@@ -36,6 +36,8 @@ class Proxy:
         """Why no more requests can succeed."""
         self.stopped_at: float | None = None
         """When, on the monotonic clock, a request was first refused for lack of budget."""
+        self.closed = False
+        """Whether the work is over, so that what is left of the budget is not to be spent."""
         self.replies = 0
         """Requests that the provider has accepted."""
         self._endpoint = provider.endpoint()
@@ -46,7 +48,7 @@ class Proxy:
 
     @property
     def exhausted(self) -> bool:
-        return self.ledger.spent >= self.budget
+        return self.closed or self.ledger.spent >= self.budget
 
     @property
     def busy(self) -> bool:
@@ -163,7 +165,9 @@ class Proxy:
         message = "The provider cannot serve this run."
         if not self.failure:
             self.stopped_at = self.stopped_at or time.monotonic()
-            message = f"The budget of ${self.budget:g} is spent."
+            message = (
+                "The work is over." if self.closed else f"The budget of ${self.budget:g} is spent."
+            )
         return _error(self.provider.stop_status, message, "insufficient_quota")
 
 

@@ -118,6 +118,10 @@ class Session:
         """Whether `work` has a conversation to continue."""
         return self._conversation() is not None
 
+    def stop(self) -> None:
+        """From any thread: end `work` at the agent's next request, as if the budget were gone."""
+        self._proxy.closed, self._proxy.stopped_at = True, time.monotonic()
+
     def work(self, prompt: str) -> None:
         """Let the agent work until it stops or the budget is gone.
 

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from tampkit.cli import catalog, checks, evaluate, replay, runs, synthesize
+from tampkit.cli import act, catalog, checks, evaluate, replay, runs, synthesize
 from tampkit.cli.text import printable
 from tampkit.errors import TampkitError
 
@@ -13,6 +13,7 @@ from tampkit.errors import TampkitError
     commands=[
         evaluate.evaluate,
         synthesize.synthesize,
+        act.act,
         runs.execute,
         runs.finish,
         runs.resume,

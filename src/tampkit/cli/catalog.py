@@ -7,24 +7,28 @@ import click
 import tampkit
 from tampkit.cli import options
 from tampkit.cli.text import printable, table
+from tampkit.envs.protocol import EnvSpec
 
 
 @click.command("list")
-@click.argument("suite", default="benchmark")
+@click.argument("suite", required=False)
 @options.as_json
-def list_environments(suite: str, as_json: bool) -> None:
+def list_environments(suite: str | None, as_json: bool) -> None:
     """List environments, with their counts and horizons."""
     specs = tampkit.environments(suite)
     if as_json:
         keys = ("name", "family", "counts", "design_counts", "base_steps", "steps_per_object")
-        print(json.dumps({"environments": [{k: getattr(s, k) for k in keys} for s in specs]}))
+        listed = [{key: getattr(spec, key, None) for key in keys} for spec in specs]
+        print(json.dumps({"environments": listed}))
         return
     rows = [["Environment", "Suite", "Counts (n)", "Horizon", "Program"]]
     for spec in specs:
-        counts = "fixed" if spec.fixed else ",".join(map(str, spec.counts))
-        growth = f"+{spec.steps_per_object}n" if spec.steps_per_object else ""
+        counts = horizon = ""
+        if isinstance(spec, EnvSpec):
+            counts = "fixed" if spec.fixed else ",".join(map(str, spec.counts))
+            horizon = f"{spec.base_steps}+{spec.steps_per_object}n".removesuffix("+0n")
         program = "bundled" if spec.bundled_module() else ""
-        rows.append([spec.name, spec.family, counts, f"{spec.base_steps}{growth}", program])
+        rows.append([spec.name, spec.family, counts, horizon, program])
     print(table(rows))
 
 

@@ -18,10 +18,11 @@ from tampkit.cli.running import run_and_show
 )
 @click.option("--source", is_flag=True, help="Let the program import the simulator.")
 @click.option("--trust", is_flag=True, help="Run the program without a sandbox.")
+@options.home
 @options.scoring
 def evaluate(**arguments: Any) -> None:
     """Score a frozen program on held-out instances.
 
-    ENV is a name or a suite from `tampkit list`, or module:factory for your own.
+    ENV is a name or a suite from `tampkit list`, or your own module:factory or task file.
     """
     run_and_show(tampkit.evaluate, **arguments)

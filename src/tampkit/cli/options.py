@@ -2,35 +2,52 @@
 
 import re
 from collections.abc import Callable
+from functools import reduce
 
 import click
 
 from tampkit.errors import UsageError
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def _all_of(*options: Decorator) -> Decorator:
+    return lambda verb: reduce(lambda verb, option: option(verb), reversed(options), verb)
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-
-
-def scoring(verb: Callable[..., None]) -> Callable[..., None]:
-    """Give a verb the options of an evaluation."""
-    options = (
-        click.option("--episodes", default=100, help="Held-out instances of each environment."),
-        click.option("--seed", type=int, help="Decides the instances.  [default: a fresh one]"),
-        click.option(
-            "--counts",
-            metavar="1,5",
-            callback=lambda _context, _option, text: parse_counts(text),
-            help="Object counts to cycle through.  [default: the paper's]",
-        ),
-        click.option(
-            "--time-limit", default=60.0, metavar="SECONDS", help="The program's time an episode."
-        ),
-        click.option("--workers", type=int, help="Episodes side by side.  [default: one a core]"),
-        click.option("--out", metavar="DIR", help="A new run folder.  [default: under runs/]"),
-        as_json,
-    )
-    for option in reversed(options):
-        verb = option(verb)
-    return verb
+run = _all_of(
+    click.option("--seed", type=int, help="Decides the instances.  [default: a fresh one]"),
+    click.option("--out", metavar="DIR", help="A new run folder.  [default: under runs/]"),
+    as_json,
+)
+scoring = _all_of(
+    click.option("--episodes", default=100, help="Held-out instances of each environment."),
+    click.option(
+        "--counts",
+        metavar="1,5",
+        callback=lambda _context, _option, text: parse_counts(text),
+        help="Object counts to cycle through.  [default: the paper's]",
+    ),
+    click.option(
+        "--time-limit", default=60.0, metavar="SECONDS", help="Of the program's own time."
+    ),
+    click.option("--workers", type=int, help="Episodes side by side.  [default: one a core]"),
+    run,
+)
+agent = _all_of(
+    click.option("--agent", default="claude", help="claude, codex or external."),
+    click.option("--model", help="[default: the agent's usual model]"),
+    click.option("--effort", help="The model's reasoning effort.  [default: high]"),
+    click.option("--budget", default=20.0, metavar="DOLLARS", help="For the whole run."),
+    click.option("--price", metavar="IN,OUT", help="Dollars a million tokens, if not listed."),
+)
+home = _all_of(
+    click.option("--robot", help="For tasks in the home.  [default: rby1]"),
+    click.option(
+        "--clock", metavar="all|motion", help="Whether waiting uses a task's time.  [default: all]"
+    ),
+)
 
 
 def parse_counts(text: str | None) -> list[int] | None:

@@ -9,7 +9,6 @@ from tampkit.evaluation.statistics import Result, Summary, summarize_by
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode
 
-HEADER = ["Environment", "Count", "Solved", "Success", "95% interval", "Steps", "Policy s"]
 FAILURES_IN_FULL = 3
 
 
@@ -19,7 +18,7 @@ def show(result: Result, as_json: bool) -> None:
 
 def _report(result: Result) -> str:
     run = Run(result.run)
-    rows, failures = [[*HEADER, "Clipped", "Failures"]], []
+    rows, failures = [], []
     for summary in result.results:
         episodes = [episode for episode in result.episodes if episode.env == summary.env]
         by_count = summarize_by("count", episodes)
@@ -27,30 +26,42 @@ def _report(result: Result) -> str:
         if len(by_count) > 1:
             rows += [_row("", count, by_count[count]) for count in sorted(by_count)]
         failures += _failures(run, [episode for episode in episodes if episode.outcome != "solved"])
-    facts = [f"Seed: {result.seed}", f"Run: {result.run}"]
+    facts = [f"Same instances again: --seed {result.seed}", f"Run: {result.run}"]
     if len(result.results) > 1:
         facts.insert(0, f"Mean success: {fmean(each.success for each in result.results):.1%}")
-    if result.synthesized:
+    if result.has_agent:
         metered = result.cost_usd is not None
-        facts.insert(0, f"Cost: ${result.cost_usd:.2f}" if metered else "Cost: not metered")
+        facts.insert(
+            0,
+            f"Cost: ${result.cost_usd:.2f}"
+            if metered
+            else "Cost: unknown, as the agent was external",
+        )
     if not run.manifest.sandboxed:
         facts.append("The program ran without a sandbox.")
-    return "\n\n".join([*failures, table(rows, right=range(1, 8)), printable("\n".join(facts))])
+    cells = [list(rows[0]), *(list(row.values()) for row in rows)]
+    scores = table(cells, right=range(1, len(rows[0]) - 1))
+    return "\n\n".join([*failures, scores, printable("\n".join(facts))])
 
 
-def _row(env: str, count: object, summary: Summary) -> list[str]:
+def _row(env: str, count: object, summary: Summary) -> dict[str, str]:
     failures = (f"{n} {outcome}" for outcome, n in summary.outcomes.items() if outcome != "solved")
-    return [
-        env,
-        str(count),
-        f"{summary.solved}/{summary.episodes}",
-        f"{summary.success:.1%}",
-        "{:.1%} to {:.1%}".format(*summary.interval),
-        f"{summary.steps:.1f}",
-        f"{summary.policy_seconds:.3f}",
-        str(summary.clipped_steps),
-        ", ".join(failures),
-    ]
+    score = {
+        "Solved": f"{summary.solved}/{summary.episodes}",
+        "Success": f"{summary.success:.1%}",
+        "95% interval": "{:.1%} to {:.1%}".format(*summary.interval),
+        "Mean steps": f"{summary.steps:.1f}",
+        "Mean policy s": f"{summary.policy_seconds:.3f}",
+    }
+    if summary.idle is None:
+        row = {"Environment": env, "Count": str(count), **score}
+        row["Clipped"] = str(summary.clipped_steps)
+    else:
+        row = {"Task": env, **score, "Mean motion s": f"{summary.motion_seconds:.0f}"}
+        row["Idle"] = f"{summary.idle:.1%}"
+    if summary.tokens_per_minute:
+        row["Tokens a minute"] = "{:,.0f} in, {:,.0f} out".format(*summary.tokens_per_minute)
+    return row | {"Failures": ", ".join(failures)}
 
 
 def _failures(run: Run, failed: list[Episode]) -> list[str]:
@@ -69,10 +80,11 @@ def _failure(run: Run, episode: Episode) -> str:
     replay = run.command(
         "replay", *which, "--episode", str(episode.index), "--video", "failure.mp4"
     )
+    count = "" if run.manifest.settings.robot else f", count {episode.count}"
     printed = "\n".join(episode.output.splitlines()[-5:])
     lines = [episode.detail, printed and f"It last printed:\n{printed}", f"Replay: {replay}"]
     return printable(
-        f"{episode.env} episode {episode.index} (seed {episode.seed}, count {episode.count}): "
+        f"{episode.env} episode {episode.index} (seed {episode.seed}{count}): "
         f"{episode.outcome} after {episode.steps} steps\n"
         + textwrap.indent("\n".join(filter(None, lines)), "    ")
     )

@@ -25,7 +25,7 @@ def execute(run: str, command: tuple[str, ...]) -> None:
 @click.argument("run")
 @options.as_json
 def finish(**arguments: Any) -> None:
-    """End an external agent's work; freeze and score."""
+    """End an external agent's work, and show the result."""
     run_and_show(tampkit.finish, **arguments)
 
 

@@ -11,11 +11,7 @@ from tampkit.cli.running import run_and_show
 
 @click.command()
 @click.argument("env")
-@click.option("--agent", default="claude", help="claude, codex or external.")
-@click.option("--model", help="[default: the agent's usual model]")
-@click.option("--effort", help="The model's reasoning effort.  [default: high]")
-@click.option("--budget", default=20.0, metavar="DOLLARS", help="When to stop the agent.")
-@click.option("--price", metavar="IN,OUT", help="Dollars a million tokens, for an unlisted model.")
+@options.agent
 @click.option("--source", is_flag=True, help="Show the agent the simulator's code.")
 @options.scoring
 def synthesize(**arguments: Any) -> None:

@@ -1,34 +1,54 @@
-"""Environments by name."""
+"""Environments and tasks by name."""
+
+from pathlib import Path
 
 from tampkit.envs.kinder.specs import SPECS
-from tampkit.envs.protocol import EnvSpec
+from tampkit.envs.protocol import EnvSpec, Spec, TaskSpec
 from tampkit.errors import UsageError, unknown
 
+TASKS = Path(__file__).parents[1] / "home" / "tasks"
+
 CATALOG: tuple[EnvSpec, ...] = SPECS
-SUITES: dict[str, tuple[EnvSpec, ...]] = {
+KITCHEN = tuple(
+    TaskSpec(name=f"T{n}", family="kitchen", file=TASKS / f"T{n}.toml") for n in range(1, 11)
+)
+EVERYTHING: tuple[Spec, ...] = (*CATALOG, *KITCHEN)
+SUITES: dict[str, tuple[Spec, ...]] = {
     **{
-        family: tuple(spec for spec in CATALOG if spec.family == family)
-        for family in dict.fromkeys(spec.family for spec in CATALOG)
+        family: tuple(spec for spec in EVERYTHING if spec.family == family)
+        for family in dict.fromkeys(spec.family for spec in EVERYTHING)
     },
     "benchmark": CATALOG,
 }
 
 
-def lookup(name: str) -> EnvSpec:
-    """One environment: a catalog name in any letter case, or `module:factory`."""
+def find(name: str) -> Spec:
+    """One environment or task: a catalog name in any letter case, a task file or module:factory."""
+    if name.lower().endswith(".toml"):
+        from tampkit.home.task import load_task
+
+        file = Path(name).expanduser().absolute()
+        return TaskSpec(name=load_task(file).name, family="task file", file=file)
     if ":" in name:
         from tampkit.envs.user import user_spec
 
         return user_spec(name)
-    for spec in CATALOG:
+    for spec in EVERYTHING:
         if spec.name.lower() == name.lower():
             return spec
     if suite := SUITES.get(name.lower()):
         names = ", ".join(spec.name for spec in suite)
         raise UsageError(f"{name} is a suite, and this takes one environment: {names}.")
-    raise unknown("environment", name, [*(spec.name for spec in CATALOG), *SUITES])
+    raise unknown("environment", name, [*(spec.name for spec in EVERYTHING), *SUITES])
 
 
-def environments(name: str = "benchmark") -> tuple[EnvSpec, ...]:
-    """The environments of a suite, or the one that `name` names."""
-    return SUITES.get(name.lower()) or (lookup(name),)
+def lookup(name: str) -> EnvSpec:
+    """As `find`, where a task in the home will not do."""
+    if not isinstance(spec := find(name), EnvSpec):
+        raise UsageError(f"{name} is a task in the home. Use tampkit act or tampkit evaluate.")
+    return spec
+
+
+def environments(name: str | None = None) -> tuple[Spec, ...]:
+    """The members of a suite, the one that `name` names, or by default the whole catalog."""
+    return EVERYTHING if name is None else SUITES.get(name.lower()) or (find(name),)

@@ -34,17 +34,14 @@ class Flaw(Exception):
     """The environment breaks a rule."""
 
 
-def check(env: str) -> list[Finding]:
-    """Try an environment, or each of a suite's, as evaluation and synthesis will use it."""
-    findings = []
-    for spec in catalog.environments(env):
-        try:
-            reference = processes.call(_fresh_trace, env=spec.name)
-            rows = processes.call(_check, env=spec.name, reference=reference)
-        except TampkitError as error:
-            rows = [["resets and steps", False, str(error), True]]
-        findings += [Finding(spec.name, *row) for row in rows]
-    return findings
+def check_environment(spec: EnvSpec) -> list[Finding]:
+    """Try an environment as evaluation and synthesis will use it."""
+    try:
+        reference = processes.call(_fresh_trace, env=spec.name)
+        rows = processes.call(_check, env=spec.name, reference=reference)
+    except TampkitError as error:
+        rows = [["resets and steps", False, str(error), True]]
+    return [Finding(spec.name, *row) for row in rows]
 
 
 def _fresh_trace(env: str) -> list[str]:

@@ -11,9 +11,9 @@ from tampkit.envs.protocol import EnvSpec
 from tampkit.envs.rules import Simulation
 
 
-def describe(env: str) -> str:
+def description(env: str) -> str:
     """The environment as an agent is told it, in Markdown. It names no object counts."""
-    return processes.call(_describe, env=catalog.lookup(env).name)
+    return processes.call(_describe, env=env)
 
 
 def _describe(env: str) -> str:
@@ -60,7 +60,7 @@ def _observation(space: Any, state: Any) -> str:
         "`state.get_object_names()`, iteration, or "
         "`state.get_objects(observation_space.get_type(name))`, which includes subtypes and sorts "
         "by name. An object has `name` and `type.name`. `print(state)` shows everything.\n\n"
-        + _table(["Type", "Objects in one instance", "Features"], rows)
+        + _table(["Type", "Objects, for example", "Features"], rows)
     )
 
 
@@ -73,7 +73,7 @@ def _bounds(space: Any, spec: EnvSpec) -> str:
     short = f" The first {spec.short_action} alone are accepted too." if spec.short_action else ""
     return (
         f"An action is an array of shape {space.shape}, cast to {space.dtype}.{short} A value past "
-        "a bound is saturated. A wrong shape, a NaN or an infinity fails the episode.\n\n"
+        "a bound is clipped to it. A wrong shape, a NaN or an infinity fails the episode.\n\n"
         + _table(["Index", "Low", "High"], rows)
     )
 

@@ -14,7 +14,10 @@ Frame = NDArray[np.uint8]
 PICTURE_SIDE = 900
 SHEET_WIDTH = 1600
 LABEL_HEIGHT = 22
-GIF_SIDE = 480
+GIF_SIDE = 720
+FPS = 20
+MOST_FRAMES = 300
+"""In a video. A longer episode is shown faster."""
 VIDEO_SUFFIXES = (".mp4", ".gif")
 
 
@@ -41,12 +44,12 @@ def gif(frames: Iterable[Frame], fps: float) -> bytes:
     return _encode(first, "GIF", save_all=True, append_images=rest, duration=1000 / fps, loop=0)
 
 
-def write_video(path: Path, frames: Iterable[Frame], fps: float) -> None:
+def write_video(path: Path, frames: Iterable[Frame]) -> None:
     """Write an MP4 or a GIF, by the suffix of `path`."""
     if path.suffix.lower() == ".gif":
-        path.write_bytes(gif(frames, fps))
+        path.write_bytes(gif(frames, FPS))
         return
-    with imageio.get_writer(path, fps=fps, macro_block_size=2) as writer:
+    with imageio.get_writer(path, fps=FPS, macro_block_size=2) as writer:
         for frame in frames:
             writer.append_data(frame)
 

@@ -44,17 +44,44 @@ class Environment(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class EnvSpec:
-    """A family of problems: its counts, its horizon and how to build its simulator."""
+class Spec:
+    """A family of problems, whose instances are told apart by a seed and an object count."""
 
     name: str
     family: str
-    counts: tuple[int, ...]
+    counts: tuple[int, ...] = (1,)
     """The object counts that evaluation cycles through."""
+    buildable: range | tuple[int, ...] = (1,)
+    """Every count for which the simulator builds an instance in reasonable time."""
+
+    @property
+    def fixed(self) -> bool:
+        """Whether there is just one object count."""
+        return len(self.buildable) == 1
+
+    def bundled_module(self) -> Path | None:
+        """The file that defines the bundled program, if there is one."""
+        path = PROGRAMS / self.family / f"{self.name.lower()}.py"
+        return path if self.family != "user" and path.is_file() else None
+
+    def require_count(self, count: int) -> None:
+        """Refuse a count that the simulator cannot build."""
+        if count in self.buildable:
+            return
+        valid = self.buildable
+        shown = [valid[0], valid[1], "...", valid[-1]] if len(valid) > 8 else valid
+        raise UsageError(
+            f"{self.name} cannot be built with object count {count}. "
+            f"It takes {', '.join(map(str, shown))}."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnvSpec(Spec):
+    """An `Environment`: fully observed, and driven by an action at every step."""
+
     design_counts: tuple[int, ...]
     """The counts that an unpinned reset draws from during synthesis."""
-    buildable: range | tuple[int, ...]
-    """Every count for which the simulator builds an instance in reasonable time."""
     base_steps: int
     steps_per_object: int = 0
     load: Callable[[], Callable[[], Environment]]
@@ -69,31 +96,20 @@ class EnvSpec:
     """A shorter action length that is also accepted, and padded with zeros."""
 
     @property
-    def fixed(self) -> bool:
-        """Whether the environment has just one object count."""
-        return len(self.buildable) == 1
-
-    @property
     def native_states(self) -> bool:
         """Whether code that sees the source gets KinDER's own state classes, to pass to it."""
         return "kindergarden" in self.source
-
-    def bundled_module(self) -> Path | None:
-        """The file that defines the bundled program, if there is one."""
-        path = PROGRAMS / self.family / f"{self.name.lower()}.py"
-        return path if self.family != "user" and path.is_file() else None
 
     def horizon(self, count: int) -> int:
         """The most steps that an episode with `count` objects may take."""
         return self.base_steps + self.steps_per_object * count
 
-    def require_count(self, count: int) -> None:
-        """Refuse a count that the simulator cannot build."""
-        if count in self.buildable:
-            return
-        valid = self.buildable
-        shown = [valid[0], valid[1], "...", valid[-1]] if len(valid) > 8 else valid
-        raise UsageError(
-            f"{self.name} cannot be built with object count {count}. "
-            f"It takes {', '.join(map(str, shown))}."
-        )
+
+@dataclass(frozen=True, kw_only=True)
+class TaskSpec(Spec):
+    """A task in the home: seen through a camera, and carried out through the certifying planner."""
+
+    file: Path
+
+    def bundled_module(self) -> Path:
+        return PROGRAMS / "home" / "household.py"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tampkit.envs import catalog
-from tampkit.envs.protocol import PROGRAMS, EnvSpec
+from tampkit.envs.protocol import PROGRAMS, Spec, TaskSpec
 from tampkit.errors import UsageError
 from tampkit.evaluation.program_files import ENTRY, ProgramFiles
 from tampkit.runs import journal
@@ -13,7 +13,7 @@ from tampkit.runs import journal
 
 def export(env: str, directory: str | Path) -> Path:
     """Write the bundled program for `env` as a folder that needs only NumPy and SciPy."""
-    program = bundled_program(catalog.lookup(env))
+    program = bundled_program(catalog.find(env))
     folder = Path(directory).expanduser()
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise UsageError(f"{folder} exists and is not an empty folder. Choose another.")
@@ -21,7 +21,7 @@ def export(env: str, directory: str | Path) -> Path:
     return folder
 
 
-def bundled_program(spec: EnvSpec) -> ProgramFiles:
+def bundled_program(spec: Spec) -> ProgramFiles:
     """The program's module and all that it imports, in a package named after it."""
     if not (main := spec.bundled_module()):
         raise UsageError(
@@ -29,10 +29,11 @@ def bundled_program(spec: EnvSpec) -> ProgramFiles:
             f"one written: tampkit synthesize {spec.name}"
         )
     package = f"{main.stem}_program"
+    entry_point = "act" if isinstance(spec, TaskSpec) else "GeneratedApproach"
     entry = (
-        f'"""The tampkit program for {spec.name}. It is model-written."""\n\n'
-        f"from {package}.{spec.family}.{main.stem} import GeneratedApproach\n\n"
-        '__all__ = ["GeneratedApproach"]\n'
+        '"""A program bundled with tampkit. It is model-written."""\n\n'
+        f"from {package}.{main.parent.name}.{main.stem} import {entry_point}\n\n"
+        f'__all__ = ["{entry_point}"]\n'
     )
     files, pending = {ENTRY: entry.encode()}, [main]
     while pending:

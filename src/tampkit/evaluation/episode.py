@@ -38,7 +38,7 @@ def run_episode(
 def _play(simulation: Simulation, player: Player) -> Outcome:
     message = simulation.spaces() | simulation.view()
     while not simulation.truncated:
-        simulation.step(player.action(message))
+        simulation.step(player.ask(message).get("action"))
         if simulation.solved:
             return "solved"
         message = simulation.view()

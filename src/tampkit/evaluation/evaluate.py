@@ -37,12 +37,14 @@ def evaluate(
     out: str | Path | None = None,
     source: bool = False,
     trust: bool = False,
+    robot: str | None = None,
+    clock: str | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """Score a program on held-out instances.
 
     Args:
-        env: A catalog name, a suite, or `module:factory`.
+        env: A catalog name, a suite, a task file, or `module:factory`.
         program: A folder with approach.py, one file, or a run. By default, the bundled program.
         episodes: Instances of each environment.
         seed: Decides the instances. By default a fresh one is drawn and recorded.
@@ -52,6 +54,8 @@ def evaluate(
         out: The run folder, new or empty. By default, a new one under `runs/`.
         source: Let the program import the simulator.
         trust: Run the program without a sandbox, with all your rights.
+        robot: For tasks in the home: `rby1`.
+        clock: For tasks in the home: `all` counts the robot's waiting too, and `motion` does not.
         progress: Is told how the run is going.
     """
     specs = catalog.environments(env)
@@ -71,11 +75,16 @@ def evaluate(
         program=path and str(path),
         source=source or given.source,
         trust=trust,
+        robot=robot,
+        clock=clock,
     )
+    if settings.source and settings.robot:
+        raise UsageError("--source is not for tasks in the home, where a program has sensors only.")
     if path and not trust:
         require_sandbox("\nTo run a program of your own without one, pass --trust.")
     shared = len({id(files) for files in given.programs.values()}) == 1 and path is not None
     files = {"seeds.jsonl": given.used_seeds} if given.used_seeds else {}
+    files |= schedule.task_copies(specs)
     for name, each in given.programs.items():
         files |= each.under("program" if shared else program_folder(name))
     with Run.create(

@@ -47,8 +47,8 @@ class Player:
         self._channel.socket.settimeout(START_SECONDS)
         self._channel.receive()
 
-    def action(self, message: dict[str, Any]) -> Any:
-        """Give the program an observation and wait for its action."""
+    def ask(self, message: dict[str, Any]) -> dict[str, Any]:
+        """Give the program a message, and wait for its next one."""
         frame = self._channel.frame(message)
         start = time.perf_counter()
         try:
@@ -64,7 +64,7 @@ class Player:
             self.seconds += time.perf_counter() - start
         if isinstance(fault := reply.get("fault"), str) and fault in ADMITTED_FAULTS:
             raise ProgramFault(fault, str(reply.get("detail")))  # type: ignore[arg-type]
-        return reply.get("action")
+        return reply
 
     def _exchange(self, frame: bytes, deadline: float) -> dict[str, Any]:
         self._channel.socket.settimeout(_left(deadline))

@@ -63,17 +63,10 @@ class Pool:
         return bool(self._busy)
 
     def _assign(self, child: Child, env: str) -> None:
-        instance, manifest = self._waiting[env].popleft(), self._run.manifest
+        instance = self._waiting[env].popleft()
         self._busy[child.fileno()] = _Busy(child, instance)
         self._poll.register(child, select.POLLIN)
-        child.begin(
-            worker.work,
-            instance=msgspec.to_builtins(instance),
-            time_limit=manifest.settings.time_limit,
-            folder=str(self._run.program(env)),
-            sandboxed=manifest.sandboxed,
-            source=manifest.settings.source,
-        )
+        child.begin(worker.work, run=str(self._run.path), instance=msgspec.to_builtins(instance))
 
     def _collect(self, busy: _Busy) -> tuple[Episode, NDArray[Any]] | Fault:
         env = busy.instance.env

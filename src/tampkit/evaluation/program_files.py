@@ -68,7 +68,7 @@ def read_whole(path: Path) -> ProgramFiles:
     if not path.is_dir():
         raise UsageError(f"There is no program at {path}: give a folder, a .py file or a run.")
     if not os.path.lexists(path / ENTRY):
-        raise UsageError(f"{path} has no {ENTRY}, the file that defines GeneratedApproach.")
+        raise UsageError(f"{path} has no {ENTRY}, which is a program's main file.")
     program = read_folder(path.resolve())
     for name, reason in program.left_out.items():
         raise UsageError(f"{path / name} {reason}. Keep only the program's own files in {path}.")

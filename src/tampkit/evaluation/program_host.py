@@ -25,9 +25,9 @@ from tampkit.sandbox.mounts import PYTHON, Mount
 class ProgramHost:
     """Starts a program afresh for each episode."""
 
-    def __init__(self, folder: Path, spec: EnvSpec, *, sandboxed: bool, source: bool) -> None:
-        self._folder, self._spec = folder, spec
-        self._sandboxed, self._source = sandboxed, source
+    def __init__(self, folder: Path, *, sandboxed: bool, source: EnvSpec | None = None) -> None:
+        """With `source`, the program may import that environment's simulator."""
+        self._folder, self._sandboxed, self._source = folder, sandboxed, source
         self._resources = contextlib.ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -65,8 +65,8 @@ class ProgramHost:
         keep = self._resources.enter_context
         self._log = keep(tempfile.TemporaryFile())  # noqa: SIM115
         self._control, theirs = socket.socketpair()
-        native = self._source and self._spec.native_states
-        arguments = [theirs.fileno(), limits.PROGRAM.memory, int(self._source), int(native)]
+        source, native = bool(self._source), bool(self._source and self._source.native_states)
+        arguments = [theirs.fileno(), limits.PROGRAM.memory, int(source), int(native)]
         command = ["-P", "-u", "-m", launcher.__name__, *map(str, arguments)]
         streams: dict[str, Any] = {"stdout": self._log, "stderr": self._log}
         streams |= {"stdin": subprocess.DEVNULL, "pass_fds": [theirs.fileno()]}
@@ -74,7 +74,7 @@ class ProgramHost:
             if self._sandboxed:
                 sandbox = Sandbox((Mount(self._folder, "/program"),), cwd="/program", as_init=True)
                 if self._source:
-                    sandbox = with_source(sandbox, self._spec)
+                    sandbox = with_source(sandbox, self._source)
                 self._process = sandbox.start([PYTHON, *command], **streams)
             else:
                 copy = Path(keep(tempfile.TemporaryDirectory(prefix="tampkit-")), "program")

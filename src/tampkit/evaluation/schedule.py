@@ -5,13 +5,15 @@ import os
 import secrets
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
-from tampkit.envs.protocol import EnvSpec
-from tampkit.errors import UsageError
-from tampkit.runs.records import Instance, Settings
+from tampkit.envs.protocol import Spec, TaskSpec
+from tampkit.errors import UsageError, unknown
+from tampkit.robots.catalog import ROBOTS
+from tampkit.runs.folder import task_copy
+from tampkit.runs.records import Clock, Instance, Settings
 from tampkit.sandbox.limits import GIB
 
 MOST_EPISODES = 100_000
@@ -21,14 +23,16 @@ WORKER_MEMORY = 1.5 * GIB
 
 
 def settle(
-    specs: Sequence[EnvSpec],
+    specs: Sequence[Spec],
     *,
     env: str,
     episodes: int,
     seed: int | None,
-    counts: Sequence[int] | None,
-    time_limit: float,
     workers: int | None,
+    counts: Sequence[int] | None = None,
+    time_limit: float = 60.0,
+    robot: str | None = None,
+    clock: str | None = None,
     **others: Any,
 ) -> Settings:
     """Check a call's options and fill in the defaults."""
@@ -48,6 +52,7 @@ def settle(
         time_limit=float(time_limit),
         workers=int(workers or default_workers()),
         directory=str(Path.cwd()) if specs[0].family == "user" else None,
+        **_home_settings(specs[0], robot, clock),
         **others,
     )
 
@@ -74,7 +79,24 @@ def default_workers() -> int:
     return max(1, min(cores or 1, math.floor(memory / WORKER_MEMORY), MOST_WORKERS))
 
 
-def _counts(spec: EnvSpec, asked: Sequence[int] | None, alone: bool) -> tuple[int, ...]:
+def task_copies(specs: Sequence[Spec]) -> dict[str, bytes]:
+    """The task files for a run to keep, so that a later edit cannot change its episodes."""
+    return {task_copy(s.name): s.file.read_bytes() for s in specs if isinstance(s, TaskSpec)}
+
+
+def _home_settings(spec: Spec, robot: str | None, clock: str | None) -> dict[str, Any]:
+    if not isinstance(spec, TaskSpec):
+        if robot or clock:
+            raise UsageError(f"--robot and --clock are for tasks in the home, not {spec.name}.")
+        return {}
+    chosen = {"robot": (robot or ROBOTS[0]).lower(), "clock": (clock or "all").lower()}
+    for option, valid in (("robot", ROBOTS), ("clock", get_args(Clock))):
+        if chosen[option] not in valid:
+            raise unknown(option, chosen[option], valid)
+    return chosen
+
+
+def _counts(spec: Spec, asked: Sequence[int] | None, alone: bool) -> tuple[int, ...]:
     if asked is None or (spec.fixed and not alone):
         return spec.counts
     if not len(asked):

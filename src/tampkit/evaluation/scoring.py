@@ -38,14 +38,25 @@ def frozen_program(run: Run, env: str) -> ProgramFiles:
 
 def score(run: Run, progress: Progress) -> Result:
     """Play whatever is left of the schedule. The caller holds the run."""
-    seed = run.manifest.seed
-    assert seed is not None
-    done = {(episode.env, episode.index) for episode in run.episodes()}
-    scheduled = schedule.instances(run.manifest.settings, seed, run.used_seeds())
-    if pending := [each for each in scheduled if (each.env, each.index) not in done]:
+    if pending := unplayed(run):
         _require_same_conditions(run)
         run.update(status="evaluating")
         _play(run, pending, progress)
+    return result_of(run)
+
+
+def unplayed(run: Run) -> list[Instance]:
+    """What is left of the schedule."""
+    assert run.manifest.seed is not None
+    done = {(episode.env, episode.index) for episode in run.episodes()}
+    scheduled = schedule.instances(run.manifest.settings, run.manifest.seed, run.used_seeds())
+    return [each for each in scheduled if (each.env, each.index) not in done]
+
+
+def result_of(run: Run) -> Result:
+    """Mark a run that has no episode left as complete, and sum it up."""
+    seed = run.manifest.seed
+    assert seed is not None
     if run.manifest.status != "complete":
         run.update(status="complete")
     episodes = run.episodes()

@@ -29,6 +29,12 @@ class Summary:
     """The mean for an episode."""
     clipped_steps: int
     outcomes: dict[str, int]
+    motion_seconds: float | None = None
+    """In the home, the mean for an episode."""
+    idle: float | None = None
+    """In the home, the fraction of the episodes' time that the robot stood waiting."""
+    tokens_per_minute: tuple[float, float] | None = None
+    """An agent's uncached input and its output, for a minute of motion and waiting."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Result:
     episodes: list[Episode]
     cost_usd: float | None = None
     """What the agent spent. None if there was no agent, or its spend was not metered."""
-    synthesized: bool = False
+    has_agent: bool = False
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{s.env} {s.solved}/{s.episodes}" for s in self.results)
@@ -52,7 +58,7 @@ class Result:
         """The object that `--json` prints."""
         keys = ("env", "episodes", "solved", "success", "interval", "policy_seconds")
         results = [{key: getattr(summary, key) for key in keys} for summary in self.results]
-        cost = {"cost_usd": self.cost_usd} if self.synthesized else {}
+        cost = {"cost_usd": self.cost_usd} if self.has_agent else {}
         return {"run": str(self.run), "results": results, **cost}
 
 
@@ -68,7 +74,21 @@ def summarize(episodes: Sequence[Episode]) -> Summary:
         steps=fmean(episode.steps for episode in episodes),
         clipped_steps=sum(episode.clipped_steps for episode in episodes),
         outcomes=dict(outcomes.most_common()),
+        **({} if episodes[0].motion_seconds is None else _home_figures(episodes)),
     )
+
+
+def _home_figures(episodes: Sequence[Episode]) -> dict[str, Any]:
+    def total(field: str) -> float:
+        return sum(getattr(episode, field) or 0 for episode in episodes)
+
+    seconds = total("motion_seconds") + total("idle_seconds") or math.inf
+    tokens = (60 * total("input_tokens") / seconds, 60 * total("output_tokens") / seconds)
+    return {
+        "motion_seconds": total("motion_seconds") / len(episodes),
+        "idle": total("idle_seconds") / seconds,
+        "tokens_per_minute": None if episodes[0].input_tokens is None else tokens,
+    }
 
 
 def summarize_by(key: str, episodes: Sequence[Episode]) -> dict[Any, Summary]:

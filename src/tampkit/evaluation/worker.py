@@ -2,7 +2,8 @@
 
 import resource
 import sys
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from tampkit.envs import catalog
 from tampkit.envs.rules import Simulation
 from tampkit.evaluation.episode import run_episode
 from tampkit.evaluation.program_host import ProgramHost
+from tampkit.runs.folder import Run
 from tampkit.runs.records import Instance
 from tampkit.sandbox.limits import MIB
 
@@ -20,24 +22,35 @@ RETIRE_BYTES = 1100 * MIB
 """A worker this large is replaced, which keeps even a leaking simulator under 1.5 GB."""
 
 
-def work(instance: dict[str, Any], time_limit: float, **program: Any) -> dict[str, Any]:
+def work(run: str, instance: dict[str, Any]) -> dict[str, Any]:
     """Play `instance`. Returns its record and actions, and whether to replace this worker."""
-    simulation, host = _prepare(instance["env"], **program)
-    episode = run_episode(simulation, host, Instance(**instance), time_limit)
+    played = _player(run, instance["env"])(Instance(**instance))
+    return played | {"retire": _peak_memory() > RETIRE_BYTES}
+
+
+@cache
+def _player(path: str, env: str) -> Callable[[Instance], dict[str, Any]]:
+    run = Run(path)
+    settings = run.manifest.settings
+    host = partial(ProgramHost, run.program(env), sandboxed=run.manifest.sandboxed)
+    if settings.robot:
+        from tampkit.evaluation.home_episode import run_home_episode
+
+        return partial(run_home_episode, run, host())
+    spec = catalog.lookup(env)
+    source = spec if settings.source else None
+    return partial(_play, Simulation(spec), host(source=source), settings.time_limit)
+
+
+def _play(
+    simulation: Simulation, host: ProgramHost, time_limit: float, instance: Instance
+) -> dict[str, Any]:
+    episode = run_episode(simulation, host, instance, time_limit)
     space = simulation.env.action_space
     return {
         "episode": msgspec.to_builtins(episode),
         "actions": np.array(simulation.actions, space.dtype).reshape(-1, *space.shape),
-        "retire": _peak_memory() > RETIRE_BYTES,
     }
-
-
-@cache
-def _prepare(
-    env: str, folder: str, sandboxed: bool, source: bool
-) -> tuple[Simulation, ProgramHost]:
-    spec = catalog.lookup(env)
-    return Simulation(spec), ProgramHost(Path(folder), spec, sandboxed=sandboxed, source=source)
 
 
 def _peak_memory() -> int:

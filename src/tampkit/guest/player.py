@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tampkit.guest import schema
+from tampkit.guest.robot import Robot
 from tampkit.guest.wire import Channel
 
 LARGEST_ACTION = 10_000
@@ -18,36 +19,44 @@ TRACEBACK_CHARACTERS = 8000
 
 
 def play(channel: Channel) -> None:
-    """Answer each observation with an action, or with the fault that ends the episode."""
+    """Run the program until the host ends it, or report the fault that ends the episode."""
     channel.send({"ready": True})
     message = channel.receive()
     # A program that forgets to seed its own generator still gets the same result every time.
     random.seed(0)
     np.random.seed(0)
     try:
-        approach = _construct(message, channel.native)
-        approach.reset(message["state"], message["info"])
-        update = getattr(approach, "update", None)
-        while True:
-            channel.send(_as_reply(approach.get_action(message["state"])))
-            message = channel.receive()
-            if update:
-                update(message["state"], message["reward"], False, message["info"])
+        sys.path.insert(0, str(Path.cwd()))
+        if "routes" in message:
+            _entry_point("act")(Robot(channel, message))
+            channel.send({"returned": True})
+        else:
+            _follow(channel, message)
     except BaseException as error:  # sys.exit() is a fault like any other
         fault = "out_of_memory" if isinstance(error, MemoryError) else "crashed"
         channel.send({"fault": fault, "detail": _traceback(error)})
 
 
-def _construct(message: dict[str, Any], native: bool) -> Any:
-    sys.path.insert(0, str(Path.cwd()))
-    module = importlib.import_module("approach")
-    if not hasattr(module, "GeneratedApproach"):
-        raise ImportError("approach.py must define a class named GeneratedApproach")
-    return module.GeneratedApproach(
+def _follow(channel: Channel, message: dict[str, Any]) -> None:
+    approach = _entry_point("GeneratedApproach")(
         schema.build_space(message["action_space"]),
-        schema.build_space(message["observation_space"], native),
+        schema.build_space(message["observation_space"], channel.native),
         primitives={},
     )
+    approach.reset(message["state"], message["info"])
+    update = getattr(approach, "update", None)
+    while True:
+        channel.send(_as_reply(approach.get_action(message["state"])))
+        message = channel.receive()
+        if update:
+            update(message["state"], message["reward"], False, message["info"])
+
+
+def _entry_point(name: str) -> Any:
+    module = importlib.import_module("approach")
+    if not hasattr(module, name):
+        raise ImportError(f"For this environment, approach.py must define {name}")
+    return getattr(module, name)
 
 
 def _as_reply(action: Any) -> dict[str, Any]:

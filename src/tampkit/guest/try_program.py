@@ -1,7 +1,7 @@
 """Score approach.py under the evaluation's own rules, and draw the first failures.
 
 python try_program.py                                # seeds 0 to 19, small object counts
-python try_program.py --episodes 50 --seed 100 --counts 3,6
+python try_program.py --episodes 50 --seed 100 --counts 1,3
 python try_program.py --episodes 1 --seed 17 --counts 3 --verbose   # one instance again
 """
 
@@ -86,7 +86,7 @@ def summarize(episodes: list[dict[str, Any]]) -> None:
             f"count {count}: {', '.join(f'{n} {outcome}' for outcome, n in outcomes.items())}; "
             f"most steps {max(e['steps'] for e in group)} of {group[0]['horizon']}; "
             f"most time {max(e['policy_seconds'] for e in group):.2f} s; "
-            f"{sum(e['clipped_steps'] for e in group)} steps clipped"
+            f"{sum(e['clipped_steps'] for e in group)} actions clipped to a bound"
         )
     print(f"Solved {sum(e['outcome'] == 'solved' for e in episodes)} of {len(episodes)}.")
 

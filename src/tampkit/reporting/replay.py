@@ -1,25 +1,19 @@
 """`replay`: play a recorded episode's actions again, for a video or for its observations."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from tampkit.envs import catalog, pictures
-from tampkit.envs.rules import Simulation
+from tampkit.envs import pictures
 from tampkit.errors import TampkitError, UsageError, unknown
 from tampkit.evaluation.scoring import open_run
 from tampkit.processes import Child
+from tampkit.reporting.rollout import replay_steps
 from tampkit.runs.folder import Run, slug
 from tampkit.runs.records import Episode
-
-FPS = 20
-MOST_FRAMES = 300
-"""A longer episode is shown faster, by skipping steps."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +46,8 @@ def replay(
     video, npz = (None if p is None else Path(p).expanduser().absolute() for p in (video, npz))
     if video and video.suffix.lower() not in pictures.VIDEO_SUFFIXES:
         raise UsageError(f"--video is {video.name}; it must end in .mp4 or .gif.")
+    if npz and opened.manifest.settings.robot:
+        raise UsageError(f"--npz is not for the home. Its motions are in {opened.path}/actions.")
     one_npz = npz is not None and npz.suffix.lower() == ".npz"
     if len(chosen) > 1 and (video or one_npz):
         raise UsageError("One file holds one episode. Give --episode, or a folder for --npz.")
@@ -67,8 +63,8 @@ def replay(
                     path.parent.mkdir(parents=True, exist_ok=True)
                 child.begin(
                     _replay,
+                    run=str(opened.path),
                     record=msgspec.to_builtins(each),
-                    actions=np.load(opened.actions_file(each)),
                     **{kind: str(path) for kind, path in files.items()},
                 )
                 child.result()
@@ -92,54 +88,20 @@ def _choose(run: Run, env: str | None, index: int | None) -> list[Episode]:
     )
 
 
-@cache
-def _simulation(env: str) -> Simulation:
-    return Simulation(catalog.lookup(env))
+def _replay(run: str, record: dict[str, Any], video: str = "", npz: str = "") -> None:
+    opened, episode = Run(run), msgspec.convert(record, Episode)
+    actions, movie = np.load(opened.actions_file(episode)), Path(video) if video else None
+    if opened.manifest.settings.robot:
+        from tampkit.reporting.film import replay_home
 
-
-def _replay(record: dict[str, Any], actions: Any, video: str = "", npz: str = "") -> None:
-    episode = msgspec.convert(record, Episode)
-    simulation = _simulation(episode.env)
-    simulation.reset(episode.seed, episode.count)
-    observations, rewards = [simulation.vector()], []
-    shown = set(np.linspace(0, len(actions), MOST_FRAMES).round().tolist()) if video else set()
-
-    def frames() -> Iterator[pictures.Frame]:
-        for step, action in enumerate(actions):
-            if step in shown:
-                yield simulation.render()
-            simulation.step(action)
-            observations.append(simulation.vector())
-            rewards.append(simulation.reward)
-        if video:
-            yield from [simulation.render()] * (FPS // 2)  # rest on the last state
-
-    if video:
-        pictures.write_video(Path(video), frames(), FPS)
+        final_state, arrays = replay_home(opened, episode, actions, movie), dict[str, Any]()
     else:
-        list(frames())
-    if simulation.digest() != episode.final_state:
+        final_state, arrays = replay_steps(episode, actions, movie)
+    if final_state != episode.final_state:
         raise TampkitError(
             f"{episode.env} episode {episode.index} did not replay to its recorded final state. "
             "Compare this machine's versions with those in run.json, and run tampkit check."
         )
     if npz:
         with Path(npz).open("wb") as file:
-            np.savez_compressed(
-                file,
-                observations=observations,
-                actions=actions,
-                rewards=rewards,
-                columns=np.array(_columns(simulation), dtype=str),
-                seed=episode.seed,
-                count=episode.count,
-                solved=episode.outcome == "solved",
-            )
-
-
-def _columns(simulation: Simulation) -> list[str]:
-    """`object.feature` for each column of the observations, where they have names."""
-    space, state = simulation.env.observation_space, simulation.state
-    layout = space if isinstance(state, np.ndarray) else state
-    objects = getattr(space, "constant_objects", []) if layout is space else list(state)
-    return [f"{obj.name}.{name}" for obj in objects for name in layout.type_features[obj.type]]
+            np.savez_compressed(file, **arrays)

@@ -107,6 +107,12 @@ class Run:
     def actions_file(self, instance: Instance) -> Path:
         return self.path / "actions" / slug(instance.env) / f"{instance.index}.npy"
 
+    def requests_file(self, instance: Instance) -> Path:
+        return self.path / "requests" / slug(instance.env) / f"{instance.index}.jsonl"
+
+    def task_file(self, env: str) -> Path:
+        return self.path / task_copy(env)
+
     def used_seeds(self) -> set[int]:
         """The seeds that the program's synthesis saw."""
         return {used.seed for used in journal.read(self.seeds_file, UsedSeed)}
@@ -130,6 +136,11 @@ class Run:
 def program_folder(env: str) -> str:
     """Where a run with a program for each environment keeps the one for `env`."""
     return f"programs/{slug(env)}"
+
+
+def task_copy(env: str) -> str:
+    """Where a run keeps its own copy of a task's file."""
+    return f"tasks/{slug(env)}.toml"
 
 
 def slug(env: str) -> str:

@@ -6,8 +6,19 @@ from msgspec import Struct
 
 FORMAT = 1
 
-Outcome = Literal["solved", "horizon", "timeout", "crashed", "invalid_action", "out_of_memory"]
-Status = Literal["synthesizing", "evaluating", "incomplete", "complete"]
+Outcome = Literal[
+    "solved",
+    "horizon",
+    "timeout",
+    "crashed",
+    "invalid_action",
+    "out_of_memory",
+    "dropped",
+    "damaged",
+    "gave_up",
+]
+Clock = Literal["all", "motion"]
+Status = Literal["synthesizing", "acting", "evaluating", "incomplete", "complete"]
 
 
 class Instance(Struct, frozen=True):
@@ -19,20 +30,28 @@ class Instance(Struct, frozen=True):
     count: int
 
 
-class Episode(Instance, frozen=True):
+class Episode(Instance, frozen=True, omit_defaults=True):
     """A line of episodes.jsonl."""
 
     outcome: Outcome
     steps: int
+    """Actions taken. In the home, motions made."""
     policy_seconds: float
     clipped_steps: int
-    horizon: int
     final_state: str
-    """A fingerprint of the last observation, which a replay must reproduce."""
-    detail: str = ""
+    """A fingerprint of the last state, which a replay must reproduce."""
+    detail: str
     """Why it failed: a traceback, or the limit that was passed."""
-    output: str = ""
+    output: str
     """The end of what the program printed."""
+    horizon: int | None = None
+    motion_seconds: float | None = None
+    idle_seconds: float | None = None
+    """How long the robot stood waiting for its agent or program, and for the tools."""
+    cost_usd: float | None = None
+    input_tokens: int | None = None
+    """Without those read from the cache."""
+    output_tokens: int | None = None
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -51,13 +70,17 @@ class Settings(Struct, frozen=True, kw_only=True):
     trust: bool = False
     directory: str | None = None
     """Where a `module:factory` environment is looked for."""
+    robot: str | None = None
+    """Set for tasks in the home, and only for them."""
+    clock: Clock | None = None
+    """Whether a task's time counts the robot's waiting, or its motion alone."""
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
     """run.json."""
 
     format: int = FORMAT
-    kind: Literal["evaluate", "synthesize"]
+    kind: Literal["evaluate", "synthesize", "act"]
     status: Status
     created: str
     settings: Settings

@@ -1,22 +1,23 @@
-"""The sandbox's one way out: a Unix socket with fixed routes, and a process for each connection."""
+"""The sandbox's one way out: a Unix socket with fixed routes."""
 
 import contextlib
-import inspect
+import select
 import socket
 import socketserver
 import sys
+import tempfile
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
-import msgspec
-
-from tampkit.errors import TampkitError, UsageError, unknown
+from tampkit.errors import TampkitError
 from tampkit.guest.wire import Channel, WireError
-from tampkit.sandbox.limits import MESSAGE_BYTES, SIMULATORS
+from tampkit.sandbox.limits import CONNECTIONS, MESSAGE_BYTES, SIMULATORS
+from tampkit.sandbox.router import Router, Routes
 
-Routes = Mapping[str, Callable[..., dict[str, Any]]]
+POLL_SECONDS = 0.2
+STALLED_SECONDS = 10
 Connect = Callable[[], contextlib.AbstractContextManager[Routes]]
 
 
@@ -25,8 +26,8 @@ def listen(
 ) -> Callable[[], None]:
     """Bind `address`, and return the function that serves it forever.
 
-    Each connection is served by a fork of this process, which calls `connect` for its routes. A
-    route's signature is its schema. Tracebacks show the simulator's code, so they go to `log`.
+    Each connection is served by a fork of this process, which calls `connect` for its routes.
+    Tracebacks show the simulator's code, so they go to `log`.
     """
 
     class Handler(socketserver.BaseRequestHandler):
@@ -35,7 +36,7 @@ def listen(
             channel = Channel(self.request, MESSAGE_BYTES, native=greeting["native"])
             with contextlib.suppress(EOFError), connect() as routes:
                 channel.send(greeting)
-                _converse(channel, routes, log)
+                _converse(channel, Router(routes), log)
 
     class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
         request_queue_size = 4 * SIMULATORS
@@ -54,8 +55,37 @@ def listen(
     return server.serve_forever
 
 
-def _converse(channel: Channel, routes: Routes, log: Path) -> None:
-    schemas = {name: _schema(route) for name, route in routes.items()}
+def serve_in_turn(
+    listener: socket.socket,
+    greeting: dict[str, Any],
+    answer: Callable[[dict[str, Any]], dict[str, Any]],
+    until: Callable[[], object],
+) -> None:
+    """Serve one shared thing to every connection, a request at a time, `until` it says stop."""
+    channels: dict[Any, Channel] = {}
+    while not until():
+        for ready in select.select([listener, *channels], [], [], POLL_SECONDS)[0]:
+            try:
+                if ready is listener:
+                    ready = listener.accept()[0]
+                    ready.settimeout(STALLED_SECONDS)
+                    channels[ready] = Channel(ready, MESSAGE_BYTES)
+                    if len(channels) > CONNECTIONS:
+                        raise WireError(f"{CONNECTIONS} are open, which is the limit")
+                    channels[ready].send(greeting)
+                    continue
+                channels[ready].fill()
+                while (request := channels[ready].take()) is not None:
+                    channels[ready].send(answer(request))
+            except (WireError, EOFError, TimeoutError) as error:
+                if isinstance(error, WireError):
+                    _refuse(ready, f"The connection is closed: {error}.")
+                channels.pop(ready).socket.close()
+    for connection in channels:
+        connection.close()
+
+
+def _converse(channel: Channel, router: Router, log: Path) -> None:
     while True:
         try:
             request = channel.receive()
@@ -63,29 +93,12 @@ def _converse(channel: Channel, routes: Routes, log: Path) -> None:
             channel.send({"error": f"The connection is closed: {error}."})
             return
         try:
-            name = str(request.pop("route", None))[:100]
-            if name not in routes:
-                raise unknown("route", name, routes)
-            try:
-                arguments = msgspec.convert(request, schemas[name])
-            except msgspec.ValidationError as error:
-                known = ", ".join(schemas[name].__struct_fields__)
-                raise UsageError(f"{name}: {error}. It takes: {known}.") from None
-            reply = routes[name](**msgspec.structs.asdict(arguments))
+            reply = router.dispatch(request)
         except TampkitError as error:
             reply = {"error": str(error)}
         except Exception:
             reply = {"error": _logged_failure(log)}
         channel.send(reply)
-
-
-def _schema(route: Callable[..., Any]) -> type[msgspec.Struct]:
-    hints = get_type_hints(route, include_extras=True)
-    fields: list[Any] = [
-        (name, hints[name]) if part.default is part.empty else (name, hints[name], part.default)
-        for name, part in inspect.signature(route).parameters.items()
-    ]
-    return msgspec.defstruct("Arguments", fields, forbid_unknown_fields=True, kw_only=True)
 
 
 def _logged_failure(log: Path) -> str:
@@ -97,3 +110,10 @@ def _logged_failure(log: Path) -> str:
 def _refuse(connection: socket.socket, reason: str) -> None:
     with contextlib.suppress(EOFError):
         Channel(connection).send({"error": reason})
+
+
+@contextlib.contextmanager
+def socket_path() -> Iterator[Path]:
+    """Somewhere private to bind a socket. Not in the run folder: the path must be short."""
+    with tempfile.TemporaryDirectory(prefix="tampkit-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder, "gateway.sock")

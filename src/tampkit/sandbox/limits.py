@@ -28,4 +28,6 @@ OUTPUT_BYTES = 16 * MIB
 MESSAGE_BYTES = MIB
 """The largest message that the host reads from a sandbox."""
 SIMULATORS = 8
-"""Connections to the gateway that may be open at once."""
+"""Simulators that an agent may have open at once."""
+CONNECTIONS = 32
+"""Connections to a robot that may be open at once."""

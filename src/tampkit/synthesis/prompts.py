@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
-from tampkit.envs.description import describe
+from tampkit.agents.workplace import fill
+from tampkit.envs.description import description
 from tampkit.envs.protocol import EnvSpec
 from tampkit.evaluation import program_files
 from tampkit.runs.records import Settings
@@ -14,18 +13,17 @@ from tampkit.sandbox.mounts import SITE
 
 
 def render(name: str, **values: Any) -> str:
-    text = (Path(__file__).parent / "templates" / f"{name}.md").read_text(encoding="utf-8")
-    template = jinja2.Template(text, undefined=jinja2.StrictUndefined, keep_trailing_newline=True)
-    return template.render(values)
+    return fill(Path(__file__).parent / "templates" / f"{name}.md", **values)
 
 
 def task_text(spec: EnvSpec, settings: Settings, metered: bool) -> str:
     """TASK.md. It gives the true horizon rule and time limit, and no list of counts."""
     return render(
         "task",
-        description=describe(spec.name),
+        description=description(spec.name),
         fixed=spec.fixed,
         example_count=max(spec.design_counts),
+        largest_count=spec.buildable[-1],
         metered=metered,
         source=settings.source,
         source_folders=", ".join(f"`{SITE}/{name}`" for name in _source_names(spec)),

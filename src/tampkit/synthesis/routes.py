@@ -19,7 +19,7 @@ from tampkit.evaluation.program_host import ProgramHost
 from tampkit.runs import journal
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Instance, UsedSeed
-from tampkit.sandbox.gateway import Routes
+from tampkit.sandbox.router import Routes
 from tampkit.synthesis.workspace import read_program
 
 Seed = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
@@ -91,8 +91,8 @@ class Probe:
             self.close()
             self._copy = tempfile.TemporaryDirectory(dir=self._scratch)
             journal.write_tree(folder := Path(self._copy.name), program.files)
-            source = self._run.manifest.settings.source
-            self._host = ProgramHost(folder, self._spec, sandboxed=True, source=source)
+            source = self._spec if self._run.manifest.settings.source else None
+            self._host = ProgramHost(folder, sandboxed=True, source=source)
             self._hosted = digest
         instance = self._admit(seed, object_count)
         time_limit = self._run.manifest.settings.time_limit

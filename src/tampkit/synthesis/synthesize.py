@@ -5,13 +5,12 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
-
 from tampkit.agents import external, ledger
+from tampkit.agents.choice import choose, managed
 from tampkit.agents.session import preflight
-from tampkit.agents.settings import AgentSettings, Price
+from tampkit.agents.settings import Price
 from tampkit.envs import catalog
-from tampkit.errors import TampkitError, UsageError, unknown
+from tampkit.errors import TampkitError, UsageError
 from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import score
 from tampkit.evaluation.statistics import Result
@@ -21,8 +20,6 @@ from tampkit.runs import journal
 from tampkit.runs.folder import Run
 from tampkit.synthesis import authoring, prompts, workspace
 from tampkit.synthesis.simulator import open_simulator
-
-AGENTS = ("claude", "codex", "external")
 
 
 def synthesize(
@@ -66,14 +63,7 @@ def synthesize(
         workers=workers,
         source=source,
     )
-    if (agent := agent.lower()) not in AGENTS:
-        raise unknown("agent", agent, AGENTS)
-    if agent == "external":
-        recorded = {"agent": agent, "model": model, "enforced": False}
-    else:
-        price = Price.parse(price) if isinstance(price, str) else price
-        checked = preflight(AgentSettings(agent, model, effort, budget, price))
-        recorded = msgspec.to_builtins(checked) | {"enforced": True}
+    recorded = choose(agent, model, effort, budget, price)
     workspace.require_tools()
     with Run.create(
         out,
@@ -92,13 +82,8 @@ def synthesize(
 
 def write(run: Run, progress: Progress) -> None:
     """Let the run's agent work, from the start or from where it was interrupted."""
-    settings, recorded = run.manifest.settings, run.manifest.agent
-    assert recorded is not None
-    agent = None
-    if recorded["enforced"]:
-        agent = msgspec.convert(
-            {k: v for k, v in recorded.items() if k != "enforced"}, AgentSettings
-        )
+    settings = run.manifest.settings
+    if agent := managed(run):
         if ledger.total(run.path) >= agent.budget:
             return
         preflight(agent)
@@ -108,7 +93,7 @@ def write(run: Run, progress: Progress) -> None:
         task = prompts.task_text(spec, settings, metered=agent is not None)
         if not run.workspace.exists():
             try:
-                workspace.prepare(run, task, simulator)
+                workspace.prepare(run, spec, task, simulator)
             except SimulatorError as error:
                 raise TampkitError(f"{error} See {run.path / 'simulator.log'}") from error
         if agent is None:
@@ -133,7 +118,7 @@ def conclude(run: Run, progress: Progress) -> Result:
     if run.manifest.agent is None:
         return result
     cost = ledger.total(run.path) if run.manifest.agent["enforced"] else None
-    return dataclasses.replace(result, cost_usd=cost, synthesized=True)
+    return dataclasses.replace(result, cost_usd=cost, has_agent=True)
 
 
 def _freeze(run: Run, progress: Progress) -> None:

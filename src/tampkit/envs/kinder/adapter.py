@@ -9,11 +9,9 @@ from numpy.typing import NDArray
 from tampkit.envs.kinder import speedups
 from tampkit.envs.kinder.simulators import SIMULATORS, Simulator
 from tampkit.envs.kinder.specs import RECIPES
-from tampkit.envs.kinder.stock import constructor, go_headless, stock
+from tampkit.envs.kinder.stock import constructor, go_headless
 from tampkit.envs.protocol import Environment, EnvSpec
 from tampkit.errors import UsageError
-
-__all__ = ["Kinder", "load", "stock"]
 
 SPARES = 6
 """Simulators kept for other counts: the longest cycle of an evaluation, at 110 MB in Bullet."""

@@ -3,39 +3,48 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tampkit.acting import act
+from tampkit.acting.stage import robot_sandbox
 from tampkit.agents import external
+from tampkit.agents.choice import managed
 from tampkit.envs import catalog
 from tampkit.errors import UsageError
-from tampkit.evaluation.scoring import open_run
+from tampkit.evaluation.scoring import open_run, unplayed
 from tampkit.evaluation.statistics import Result
 from tampkit.progress import Progress
+from tampkit.synthesis import synthesize
 from tampkit.synthesis.workspace import agent_sandbox
 
 
 def resume(run: str | Path, *, progress: Progress | None = None) -> Result:
     """Continue an interrupted run. For a completed one, return its result again."""
-    from tampkit.synthesis.synthesize import conclude, write
-
     opened, progress = open_run(run), progress or Progress()
     with opened.hold():
         progress.began(opened.path)
+        if opened.manifest.kind == "act":
+            return act.play(opened, progress)
         if opened.manifest.status == "synthesizing":
-            write(opened, progress)
-        return conclude(opened, progress)
+            synthesize.write(opened, progress)
+        return synthesize.conclude(opened, progress)
 
 
 def finish(run: str | Path, *, progress: Progress | None = None) -> Result:
-    """End the work of an external agent, or of an interrupted one; freeze and score the program."""
-    from tampkit.synthesis.synthesize import conclude
+    """End an external agent's work, or an interrupted synthesis, and return the run's result.
 
+    A synthesis freezes and scores its program. An episode that is not over yet is given up.
+    """
     opened, progress = open_run(run), progress or Progress()
     if opened.manifest.agent is None:
         raise UsageError(f"{opened.path} has no agent to finish. See: {opened.command('resume')}")
     if external.find_gateway(opened):
         external.release(opened)
-        progress.note("The run is freezing and scoring the program.")
-    with opened.hold(wait=not opened.manifest.agent["enforced"]):
-        return conclude(opened, progress)
+        progress.note("Waiting for the run's result.")
+    with opened.hold(wait=managed(opened) is None):
+        if opened.manifest.kind != "act":
+            return synthesize.conclude(opened, progress)
+        if unplayed(opened):
+            raise UsageError(f"{opened.path} was interrupted. See: {opened.command('resume')}")
+        return act.play(opened, progress)
 
 
 def execute(run: str | Path, command: Sequence[str]) -> int:
@@ -45,10 +54,14 @@ def execute(run: str | Path, command: Sequence[str]) -> int:
     """
     opened = open_run(run)
     if gateway := external.find_gateway(opened):
-        sandbox = agent_sandbox(opened, catalog.lookup(opened.manifest.settings.env), gateway)
+        if opened.manifest.kind == "act":
+            sandbox = robot_sandbox(opened, gateway)
+        else:
+            sandbox = agent_sandbox(opened, catalog.lookup(opened.manifest.settings.env), gateway)
         return external.run_command(opened, sandbox, gateway, command)
-    if opened.manifest.status != "synthesizing":
-        raise UsageError(f"The program of {opened.path} is frozen, so it takes no more commands.")
-    if opened.manifest.agent and opened.manifest.agent["enforced"]:
+    if managed(opened):
         raise UsageError(f"{opened.path} has its own agent. Commands need --agent external.")
+    if open_run(run).manifest.status not in external.AT_WORK:
+        over = "Its episode is over" if opened.manifest.kind == "act" else "Its program is frozen"
+        raise UsageError(f"{over}, so the run takes no commands. See: {opened.command('resume')}")
     raise UsageError(f"{opened.path} is not running. Start it again: {opened.command('resume')}")

@@ -1,0 +1,1 @@
+"""A live agent runs the robot through the certifying planner."""

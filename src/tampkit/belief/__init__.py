@@ -1,0 +1,1 @@
+"""The planner: problems, plans, constraints, receipts and grants. Logic only."""

@@ -1,0 +1,23 @@
+"""`tampkit act`."""
+
+from typing import Any
+
+import click
+
+import tampkit
+from tampkit.cli import options
+from tampkit.cli.running import run_and_show
+
+
+@click.command()
+@click.argument("env", metavar="TASK")
+@options.agent
+@options.home
+@click.option("--episodes", default=1, help="Instances of each task. They share the budget.")
+@options.run
+def act(**arguments: Any) -> None:
+    """Have a coding agent run the robot in a home.
+
+    TASK is T1 to T10, the suite kitchen, or a task file.
+    """
+    run_and_show(tampkit.act, **arguments)

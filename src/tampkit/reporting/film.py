@@ -1,0 +1,37 @@
+"""Replay an episode in the home from its recorded motions."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tampkit.envs import pictures
+from tampkit.home.task import load_task
+from tampkit.home.world import Home
+from tampkit.robots.protocol import Motion
+from tampkit.runs.folder import Run
+from tampkit.runs.records import Episode
+
+
+def replay_home(run: Run, episode: Episode, table: Any, video: Path | None) -> str:
+    """Make the motions again, and return the final state's fingerprint."""
+    starts = np.flatnonzero(table[:, :1] == 0)
+    motions = [Motion.from_table(rows) for rows in np.split(table, starts)[1:]]
+    task, robot = load_task(run.task_file(episode.env)), str(run.manifest.settings.robot)
+    with contextlib.closing(Home(task, episode.seed, robot)) as home:
+
+        def frames() -> Iterator[pictures.Frame]:
+            rate = min(pictures.FPS, pictures.MOST_FRAMES / max(episode.motion_seconds or 0, 1))
+            for motion in motions:
+                yield from home.film(motion, rate)
+            yield from itertools.repeat(next(home.film(None, rate)), pictures.FPS // 2)
+
+        if video:
+            pictures.write_video(video, frames())
+        else:
+            for motion in motions:
+                home.robot.execute(motion)
+        return home.digest()
