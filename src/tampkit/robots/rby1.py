@@ -94,7 +94,6 @@ def mjcf(detailed: bool) -> str:
         joint = body.find("joint")
         for child in [child for child in body if child.tag not in ("body", "inertial")]:
             body.remove(child)
-        body.set("gravcomp", "1")
         if joint is not None:
             _articulate(body, joint)
         part = ARM if body in forearm else BASE if name.startswith(("base", "wheel")) else TRUNK
