@@ -1,0 +1,1 @@
+"""Geometry in space: poses, serial chains, the Kinova arm and collision checks."""
