@@ -16,7 +16,7 @@ HARD_FORCE = 150.0
 """Newtons between two things. The servos reach it about 2 mm into something rigid."""
 FALL = 0.05
 TIPPED = np.cos(np.radians(45))
-RESTING_GAP = 0.02
+RESTING_GAP, FOOT = 0.02, 0.005
 WATCH_STEPS = 5
 NOTABLE_FORCE = HARD_FORCE / 3
 """Above this at any one point, the referee looks at once."""
@@ -120,9 +120,11 @@ def rests_on(instance: Instance, data: mujoco.MjData, name: str, support: str) -
     """Whether `support`, or a part of it, is right below the middle of an object."""
     model, hit = instance.model, np.zeros(1, np.int32)
     groups = (np.arange(6) == DRAWN_GROUP).astype(np.uint8)
-    centre, down = instance.centre(data, name), np.array([0, 0, -1.0])
-    drop = mujoco.mj_ray(model, data, centre, down, groups, 1, instance.body(name), hit)
-    return 0 <= drop <= instance.items[name].size[2] / 2 + RESTING_GAP and any(
+    down = np.array([0, 0, -1.0])
+    # From its middle, the ray would start inside whatever lies in a plate.
+    foot = instance.centre(data, name) + down * (instance.items[name].size[2] / 2 - FOOT)
+    drop = mujoco.mj_ray(model, data, foot, down, groups, 1, instance.body(name), hit)
+    return 0 <= drop <= FOOT + RESTING_GAP and any(
         model.geom(hit[0]).name in thing.geoms
         for thing in instance.scene.things
         if thing.name == support
