@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import fmean
 
 import tampkit
+from tampkit.runs.folder import Run
 
 SCRIPT = """
 import numpy as np
@@ -57,8 +58,8 @@ def main() -> None:
             given = ["--program", scratch / "script"]
         call = ["evaluate", options.env, *instances, *given, "--workers", 2]
         ours, _ = timed("-m", "tampkit", *call, "--out", scratch / "run")
-        run, theirs = tampkit.resume(scratch / "run"), 0.0
-        for env in (summary.env for summary in run.results):
+        run, theirs = Run(scratch / "run"), 0.0
+        for env in run.manifest.programs:
             program = given[1] if given else tampkit.export(env, scratch / env)
             limit = ["--steps", options.script] if options.script else []
             loop = Path(__file__).with_name("plain_loop.py")
@@ -66,7 +67,7 @@ def main() -> None:
             theirs += seconds
             plain = json.loads(output.splitlines()[-1])
             same = [(each["solved"], each["steps"]) for each in plain] == [
-                (each.outcome == "solved", each.steps) for each in run.episodes if each.env == env
+                (each.outcome == "solved", each.steps) for each in run.episodes() if each.env == env
             ]
             print(
                 f"{env}: plain loop {seconds:.1f} s, {sum(e['solved'] for e in plain)} solved, "
