@@ -1,0 +1,1 @@
+"""Programs for the TidyBot in MuJoCo."""
