@@ -1,6 +1,7 @@
 """The counter: drawers, a stove, a sink, wall cabinets, and a niche between two appliances."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -85,7 +86,7 @@ class _Counter:
         self.part.box(x, (y[0], y[1] + 0.01), (self.drawers[1], self.height), self.stone)
         add_decal(self.part, x, y[1], (0, 0.09), BLACK)
         edges = np.linspace(*x, max(round((x[1] - x[0]) / 0.5), 1) + 1)
-        for left, right in zip(edges, edges[1:], strict=False):
+        for left, right in pairwise(edges):
             panel = (0.13, self.drawers[0] - 0.04)
             add_decal(self.part, (left + 0.04, right - 0.04), y[1], panel, self.trim)
 

@@ -96,8 +96,8 @@ def _add_shell(scene: Scene, floor: Array, worktop: Place, rng: np.random.Genera
     tiles = {"builtin": "checker", "rgb1": "0.8 0.76 0.69", "rgb2": "0.7 0.66 0.6", "type": "2d"}
     SubElement(scene.assets, "texture", tiles, name="tiles", width="64", height="64")
     SubElement(scene.assets, "material", name="tiles", texture="tiles", texrepeat="6 6")
-    ground = {"size": [*floor[1], 10], "material": "tiles", "conaffinity": OBJECT}
-    scene.add("floor", Place()).geom("plane", (1, 1, 1), **ground)
+    ground = scene.add("floor", Place())
+    ground.geom("plane", (1, 1, 1), size=[*floor[1], 10], material="tiles", conaffinity=OBJECT)
     x, y = floor.T
     scene.add("ceiling", Place()).box(x, y, (HEIGHT, HEIGHT + 0.1), (1, 1, 1), solid=False)
     paint, walls = pick(rng, WALL_PAINTS), scene.add("wall", Place())

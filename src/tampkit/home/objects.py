@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from itertools import product
+from typing import Any, Literal
 from xml.etree.ElementTree import SubElement
 
 import numpy as np
@@ -17,6 +18,8 @@ GREEN, BLUE, STEEL = (0.2, 0.5, 0.22), (0.18, 0.4, 0.75), (0.72, 0.73, 0.76)
 SIDES = 16
 VESSEL_FLOOR = 0.008
 """The height of the inside of a plate, bowl or cup."""
+TRIM = 0.002
+"""About how far labels and a stalk stand out from an object's size."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,15 @@ class Item:
     body: str
     kind: Kind
     size: Array
+
+    def outline(self) -> Array:
+        """Points around the object in its frame, (26, 3), a little outside all that is drawn."""
+        points = np.array([point for point in product((-1.0, 0.0, 1.0), repeat=3) if any(point)])
+        if self.kind.form != "box":
+            curved = points[:, : 3 if self.kind.form == "ball" else 2]
+            curved /= np.maximum(np.linalg.norm(curved, axis=1, keepdims=True), 1)
+        half = self.size / 2 + TRIM
+        return points * half + [0, 0, half[2] + TRIM]
 
     def pinches(self) -> Iterator[tuple[Array, Array, float]]:
         """Points in the object's frame, each with a closing direction and the width along it."""
@@ -94,8 +106,8 @@ def _lathe(size: Array, *profile: tuple[float, float], sides: int = SIDES) -> Ar
 
 def _ball(part: Part, size: Array, colour: Colour, drawn: bool = True) -> None:
     # Rolling friction stands in for a fruit's flat base.
-    rolling = {"condim": 6, "friction": "0.6 0.005 0.004", "drawn": False}
-    part.geom("sphere", colour, pos=[0, 0, size[2] / 2], size=size[0] / 2, **rolling)
+    rolling: dict[str, Any] = {"condim": 6, "friction": "0.6 0.005 0.004"}
+    part.geom("sphere", colour, drawn=False, pos=[0, 0, size[2] / 2], size=size[0] / 2, **rolling)
     if drawn:
         rings = [(math.sin(a), 0.5 - math.cos(a) / 2) for a in np.linspace(0.2, math.pi - 0.2, 8)]
         part.hull(_lathe(size, *rings), colour, solid=False)
@@ -147,8 +159,8 @@ def _carton(part: Part, size: Array, colour: Colour, *labels: tuple[float, float
 def _cracker_box(part: Part, size: Array) -> None:
     _carton(part, size, RED, (0.7, 0.88, WHITE), (0.6, 0.65, YELLOW))
     for x, z in ((-0.22, 0.2), (0.03, 0.38), (0.24, 0.18)):
-        cracker = {"pos": size * [x, 0, z], "size": [0.026, size[1] / 2 + 5e-4, 0.026]}
-        part.geom("box", (0.98, 0.66, 0.2), False, euler=[0, 2 * x + 0.3, 0], **cracker)
+        at, half, tilt = size * [x, 0, z], [0.026, size[1] / 2 + 5e-4, 0.026], 2 * x + 0.3
+        part.geom("box", (0.98, 0.66, 0.2), False, pos=at, size=half, euler=[0, tilt, 0])
 
 
 def _tea_box(part: Part, size: Array) -> None:

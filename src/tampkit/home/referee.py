@@ -7,7 +7,7 @@ import numpy as np
 
 from tampkit.home.instance import Instance
 from tampkit.home.physics import Physics
-from tampkit.home.scene import DRAWN_GROUP
+from tampkit.home.probe import cast
 from tampkit.robots.engine import mujoco
 
 Outcome = Literal["solved", "dropped", "damaged"]
@@ -118,14 +118,12 @@ class Referee:
 
 def rests_on(instance: Instance, data: mujoco.MjData, name: str, support: str) -> bool:
     """Whether `support`, or a part of it, is right below the middle of an object."""
-    model, hit = instance.model, np.zeros(1, np.int32)
-    groups = (np.arange(6) == DRAWN_GROUP).astype(np.uint8)
-    down = np.array([0, 0, -1.0])
+    model, down = instance.model, np.array([0, 0, -1.0])
     # From its middle, the ray would start inside whatever lies in a plate.
     foot = instance.centre(data, name) + down * (instance.items[name].size[2] / 2 - FOOT)
-    drop = mujoco.mj_ray(model, data, foot, down, groups, 1, instance.body(name), hit)
-    return 0 <= drop <= FOOT + RESTING_GAP and any(
-        model.geom(hit[0]).name in thing.geoms
+    drop, geom = cast(model, data, foot, down, skip=instance.body(name))
+    return drop <= FOOT + RESTING_GAP and any(
+        model.geom(geom).name in thing.geoms
         for thing in instance.scene.things
         if thing.name == support
     )

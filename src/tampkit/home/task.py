@@ -56,9 +56,31 @@ class Task:
                 return [other, *self.in_front_of(other)]
         return []
 
+    def supports(self, name: str) -> list[str]:
+        """What an object starts on or in, and what that is on or in, down to the furniture."""
+        position = self.objects.get(name)
+        if position is None:
+            return []
+        below = self.supports(position.other)
+        return [position.other, *below] if position.relation in SUPPORTS else below[-1:]
+
+    def unmet(self) -> dict[str, Position]:
+        """The part of the goal that does not hold at the start."""
+        return {n: goal for n, goal in self.goal.items() if goal.other != self.supports(n)[0]}
+
+    def blockers(self, name: str) -> list[str]:
+        """The objects in front of `name` or of what it is on or in, nearest first."""
+        return [b for other in (name, *self.supports(name)) for b in self.in_front_of(other)]
+
+    def behind_open_drawer(self, name: str) -> bool:
+        position = self.objects.get(name)
+        if position is None or position.relation == "near":
+            return False
+        return position.behind_open_drawer or self.behind_open_drawer(position.other)
+
     def furniture(self, name: str) -> str:
         """The furniture that an object starts on or in."""
-        return self.furniture(self.objects[name].other) if name in self.objects else name
+        return [name, *self.supports(name)][-1]
 
     def in_niche(self, name: str) -> bool:
         """Whether an object stands at the back of a niche, where it can be blocked or hidden."""
@@ -107,6 +129,8 @@ def _task(name: str, file: dict[str, Any]) -> Task:
     claims = tuple(_claims(_value(file, "claims", "a table", dict), objects))
     task = Task(name, instruction, 60.0 * minutes, _in_order(objects), goal, claims, distractors)
     _check_rows(task)
+    _check_goal(task)
+    _check_claims(task)
     return task
 
 
@@ -167,6 +191,29 @@ def _check_rows(task: Task) -> None:
             first = niches.setdefault(other, name)
             fix = f"The {other} has one niche, and the {first} is in it. Put one of them elsewhere."
             _require(first == name, where, fix)
+
+
+def _check_goal(task: Task) -> None:
+    _require(bool(task.unmet()), "goal", "It holds at the start. Have an object end elsewhere.")
+    for name, goal in task.goal.items():
+        fix = f"The {goal.other} is to be in or on the {name} too. Put one on the furniture."
+        below = task.goal.get(goal.other)
+        _require(below is None or below.other != name, f"goal.{name}", fix)
+
+
+def _check_claims(task: Task) -> None:
+    """Refuse claims that no kitchen could bear out."""
+    for claim, name in task.claims:
+        key = f"claims.{claim}"
+        if claim == "hidden":
+            fix = f"The {name} cannot also be visible. Remove one of the two claims."
+            _require(("visible", name) not in task.claims, key, fix)
+        if claim in ("blocked", "obstructed"):
+            fix = f'Nothing is in the way. Give another object in_front_of = "{name}".'
+            _require(bool(task.blockers(name)) or task.behind_open_drawer(name), key, fix)
+        if claim == "obstructed":
+            fix = f'No goal puts anything on or in the {name}. Add one, or claim "blocked".'
+            _require(any(goal.other == name for goal in task.unmet().values()), key, fix)
 
 
 def _value(file: dict[str, Any], key: str, expected: str, *types: type) -> Any:
