@@ -16,6 +16,7 @@ from tampkit.robots.protocol import Array
 WHITE, RED, YELLOW = (0.96, 0.96, 0.94), (0.78, 0.1, 0.09), (0.96, 0.8, 0.1)
 GREEN, BLUE, STEEL = (0.2, 0.5, 0.22), (0.18, 0.4, 0.75), (0.72, 0.73, 0.76)
 SIDES = 16
+FOOT = 0.003
 VESSEL_FLOOR = 0.008
 """The height of the inside of a plate, bowl or cup."""
 TRIM = 0.002
@@ -126,10 +127,17 @@ def _orange(part: Part, size: Array) -> None:
     _ball(part, size, (0.98, 0.55, 0.08))
 
 
+def _feet(part: Part, size: Array, foot: float) -> float:
+    """A hull rocks for ever on a flat top, where balls rest. Returns the hull's lowest fraction."""
+    for x, y, _ in _lathe(size - 2 * FOOT, (foot, 0))[::2]:
+        part.geom("sphere", STEEL, drawn=False, pos=[x, y, FOOT], size=FOOT)
+    return FOOT / 2 / size[2]
+
+
 def _vessel(part: Part, size: Array, foot: float, colour: Colour) -> None:
     """A floor and a ring of wall pieces, since each solid must be convex."""
     wall, floor = 0.008 / size[0], VESSEL_FLOOR / size[2]
-    part.hull(_lathe(size, (foot, 0), (foot, floor)), colour)
+    part.hull(_lathe(size, (foot, _feet(part, size, foot)), (foot, floor)), colour)
     rings = (foot, floor / 3), (1, 1 - floor / 3), (1 - wall, 1), (foot - wall, floor)
     part.hull(_lathe(size, *rings, sides=2), colour, turns=SIDES)
 
@@ -178,14 +186,14 @@ def _sponge(part: Part, size: Array) -> None:
 
 
 def _mustard_bottle(part: Part, size: Array) -> None:
-    part.hull(_lathe(size, (1, 0), (1, 0.68), (0.8, 0.77), (0.4, 0.83)), YELLOW)
+    part.hull(_lathe(size, (1, _feet(part, size, 1)), (1, 0.68), (0.8, 0.77), (0.4, 0.83)), YELLOW)
     part.hull(_lathe(size, (0.4, 0.83), (0.4, 0.9), (0.1, 1)), RED)
     part.hull(_lathe(size, (1.015, 0.22), (1.015, 0.52)), WHITE, solid=False)
     part.hull(_lathe(size, (1.03, 0.32), (1.03, 0.42)), RED, solid=False)
 
 
 def _soup_can(part: Part, size: Array) -> None:
-    part.hull(_lathe(size, (1, 0), (1, 1)), STEEL)
+    part.hull(_lathe(size, (1, _feet(part, size, 1)), (1, 1)), STEEL)
     part.hull(_lathe(size, (1.015, 0.06), (1.015, 0.5)), WHITE, solid=False)
     part.hull(_lathe(size, (1.015, 0.5), (1.015, 0.94)), RED, solid=False)
 
