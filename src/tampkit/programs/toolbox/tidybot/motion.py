@@ -82,10 +82,16 @@ class MotionProgram(Program[Any]):
         """The movable objects to avoid, by name. The default takes each to be a cuboid."""
         return {body.name: body.box for body in self.bodies()}
 
+    def load(self) -> Box:
+        """The box of the held object, in the tool's frame."""
+        assert self.held is not None
+        box = self.clutter().get(self.held) or self.body(self.held).box
+        return box.placed(inverse(self.hand))
+
     def world(self, ignoring: str | None = None) -> World:
         """The robot as it is now, with what it holds, among everything else."""
         clutter = self.clutter()
-        load = clutter[self.held].placed(inverse(self.hand)) if self.held in clutter else None
+        load = self.load() if self.held in clutter else None
         others = [box for name, box in clutter.items() if name not in (ignoring, self.held)]
         return World(self.furniture() + others, self.gap, load)
 

@@ -6,7 +6,8 @@ The arm is not checked against the base or the floor: a reach of 0.35 m or more 
 """
 
 from collections.abc import Iterator, Sequence
-from math import inf, pi
+from itertools import product
+from math import cos, inf, pi, sin
 from random import Random
 
 import numpy as np
@@ -24,7 +25,8 @@ BASE_HALF = (0.274, 0.254)
 UNDERSIDE, DECK = 0.085, 0.395  # The base drives over anything lower than its underside.
 MARGIN = 0.02
 ROOM = 1.2  # How far a detour of the base may stray from its ends.
-RAISES = (0.15, 0.4)  # If the arm's straight line is blocked, it goes over by one of these.
+BACKINGS = (0.2, 0.5)  # If the hand is blocked, the base may keep this much further back,
+RAISES = (0.04, 0.15, 0.4)  # or the hand go this much higher.
 FOLDED = (0.0, -0.35, pi, -2.55, 0.0, -0.87)  # Joints 1 to 6 with the hand above the base.
 TOOL_FRAME = -1
 
@@ -77,19 +79,14 @@ class World:
         direct = space.line(start, goal)
         if not direct or free(direct).all():
             return direct
-        bases = [start[:BASE], *self.base_path(space, start[:BASE], goal[:BASE], rng)]
-        tables = (
-            [[base + arm for arm in arms] for base in bases]
-            for arms in _arm_paths(space, start, goal)
-        )
-        first = None
-        for table in tables:
-            first = first or table
-            cells = free([config for line in table for config in line]).reshape(len(bases), -1)
-            if path := _interleave(table, cells.tolist()):
+        around = [start[:BASE], *self.base_path(space, start[:BASE], goal[:BASE], rng)]
+        arm_paths = list(_arm_paths(space, start, goal))
+        pairs = product([around, *_backing_paths(space, start, goal)], arm_paths)
+        for bases, arms in sorted(pairs, key=lambda pair: max(map(len, pair))):
+            cells = free([base + arm for base in bases for arm in arms]).reshape(len(bases), -1)
+            if path := _interleave(bases, arms, cells):
                 return path
-        assert first is not None
-        return _interleave(first, [[True] * len(line) for line in first])
+        return _interleave(around, arm_paths[0], np.ones((len(around), len(arm_paths[0])), bool))
 
     def base_path(self, space: JointSpace, start: Point, goal: Point, rng: Random) -> list[Point]:
         """The base's (x, y, heading) after each step; empty if it is walled off from the goal."""
@@ -116,36 +113,43 @@ def _footprint(base: Point) -> Rect:
     return Rect(base[0], base[1], base[2], *BASE_HALF)
 
 
+def _through(space: JointSpace, start: Point, *stops: Point) -> list[Point]:
+    path = [start]
+    for stop in stops:
+        path += space.line(path[-1], stop)
+    return path
+
+
+def _backing_paths(space: JointSpace, start: Point, goal: Point) -> Iterator[list[Point]]:
+    """The base step by step, from the start on, bowed away from where the arm points."""
+    x, y, turn, *_ = (change / 2 for change in space.difference(start, goal))
+    x, y, facing = start[0] + x, start[1] + y, start[2] + turn
+    heading, arm = facing - start[BASE], start[BASE:]
+    for back in BACKINGS:
+        halfway = (x - back * cos(heading), y - back * sin(heading), facing, *arm)
+        yield [config[:BASE] for config in _through(space, start, halfway, goal[:BASE] + arm)]
+
+
 def _arm_paths(space: JointSpace, start: Point, goal: Point) -> Iterator[list[Point]]:
     """The arm's joints step by step, from the start on: straight, then higher, then folded."""
-    base = start[:BASE]
-
-    def through(*stops: Point) -> list[Point]:
-        path = [start]
-        for stop in (*stops, goal):
-            path += space.line(path[-1], base + stop[BASE:])
-        return [config[BASE:] for config in path]
-
-    yield through()
-    ends = aim_of(start), aim_of(goal)
-    for rise in RAISES:
-        height = max(end.z for end in ends) + rise
-        yield through(*(config_of(end._replace(z=height)) for end in ends))
-    yield through(base + FOLDED + start[-1:])
+    base, ends = start[:BASE], (aim_of(start), aim_of(goal))
+    top = max(end.z for end in ends)
+    raised = ([config_of(end._replace(z=top + rise)) for end in ends] for rise in RAISES)
+    for stops in ([], *raised, [base + FOLDED + start[-1:]]):
+        path = _through(space, start, *(base + stop[BASE:] for stop in (*stops, goal)))
+        yield [config[BASE:] for config in path]
 
 
-def _interleave(table: list[list[Point]], free: list[list[bool]]) -> list[Point]:
-    """The quickest way across the free cells of a table, going down, right or both; or none."""
-    rows, columns = len(table), len(table[0])
-    to_go = [[inf] * (columns + 1) for _ in range(rows + 1)]
-    to_go[rows][columns] = 0
-    for i in reversed(range(rows)):
+def _interleave(bases: list[Point], arms: list[Point], free: NDArray[np.bool_]) -> list[Point]:
+    """The quickest way along both paths, if any, by pairs that are `free`: (bases, arms)."""
+    to_go = [[inf] * (len(arms) + 1) for _ in range(len(bases) + 1)]
+    to_go[-1][-1] = 0
+    for i in reversed(range(len(bases))):
         here, below = to_go[i], to_go[i + 1]
-        for j in reversed(range(columns)):
-            if free[i][j]:
-                here[j] = 1 + min(below[j + 1], below[j], here[j + 1])
+        for j in reversed(np.flatnonzero(free[i]).tolist()):
+            here[j] = 1 + min(below[j + 1], below[j], here[j + 1])
     path, i, j = [], 0, 0
     while 1 < to_go[i][j] < inf:
         i, j = min((i + 1, j + 1), (i + 1, j), (i, j + 1), key=lambda at: to_go[at[0]][at[1]])
-        path.append(table[i][j])
+        path.append(bases[i] + arms[j])
     return path
