@@ -38,6 +38,14 @@ class Physics:
         self._awake = np.ones(len(self.bodies), bool)
         self._weights = -model.opt.gravity[2] * model.body_mass[self.bodies]
 
+        pads = [model.body(name).id for name in self._robot.gripper.bodies]
+        pinches = np.outer(*(np.isin(model.geom_bodyid, ids) for ids in (self.bodies, pads)))
+        self._pinch_signs = pinches.astype(np.int8) - pinches.T
+        """For two geoms, 1 if they are an object's and a finger's, and -1 the other way round."""
+        self._wrist = model.site(self._robot.tool_site).bodyid[0]
+        self._tool_position = data.site(self._robot.tool_site).xpos
+        self._curving = np.empty((3, model.nv))
+
         data.qpos[:] = instance.start
         mujoco.mj_forward(model, data)
         self._ctrl = data.ctrl
@@ -67,7 +75,10 @@ class Physics:
             self._review_sleep()
         self._ctrl[:] = control
         self._applied[:] = self._bias  # The servos carry the robot's own weight.
-        mujoco.mj_step(self.model, self.data)
+        mujoco.mj_step1(self.model, self.data)
+        if self.data.ncon:
+            self._cancel_creep()
+        mujoco.mj_step2(self.model, self.data)
         self.steps += 1
 
     def moving(self) -> np.ndarray:
@@ -78,6 +89,23 @@ class Physics:
     def at_rest(self) -> bool:
         joints = np.r_[self.data.qvel[: self._robot.mj.nv], self.data.qvel[self._fixtures]]
         return not self.moving().any() and np.abs(joints).max() < STILL_SPEED
+
+    def _cancel_creep(self) -> None:
+        """Let friction know of the hand's centripetal acceleration, which MuJoCo leaves out.
+
+        Without it a held object creeps outwards, by up to 4 mm for each radian that the base turns.
+        """
+        data, contact = self.data, self.data.contact
+        signs = self._pinch_signs[contact.geom1, contact.geom2]
+        pinches = (signs * (contact.efc_address >= 0)).nonzero()[0]
+        if not len(pinches):
+            return
+        mujoco.mj_jacDot(self.model, data, self._curving, None, self._tool_position, self._wrist)
+        rows = contact.efc_address[pinches]
+        # Stepping with the new velocity already cuts the corner, which makes up for a share of it.
+        shares = signs[pinches] * (1 - data.efc_KBIP[rows, 1] * self.timestep / 2)
+        along_axes = contact.frame[pinches].reshape(-1, 3, 3) @ (self._curving @ data.qvel)
+        data.efc_aref[rows[:, None] + (0, 1, 2)] -= shares[:, None] * along_axes
 
     def _review_sleep(self) -> None:
         """An object sleeps while it is still and nothing that moves is near it."""
