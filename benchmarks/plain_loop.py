@@ -1,4 +1,4 @@
-"""A bare sequential loop over stock KinDER: no sandbox, no workers, no speed-ups.
+"""A bare sequential loop over the stock simulators: no sandbox, no workers, no speed-ups.
 
     python benchmarks/plain_loop.py Motion2D exported_folder --seed 7
 
@@ -18,10 +18,20 @@ import numpy as np
 
 from tampkit.envs.catalog import lookup
 from tampkit.envs.kinder.stock import stock
+from tampkit.envs.protocol import EnvSpec
 
 
-def play(env: Any, approach: Any, seed: int, count: int, horizon: int) -> dict[str, Any]:
-    state, _ = env.reset(seed=seed)
+def build(spec: EnvSpec, count: int) -> tuple[Any, dict[str, int] | None]:
+    """An environment, and the options that its reset takes. KinDER's have their count built in."""
+    if spec.family == "pddlstream":
+        return spec.load()(), {"object_count": count}
+    return stock(spec.name, count), None
+
+
+def play(
+    env: Any, options: dict[str, int] | None, approach: Any, seed: int, count: int, horizon: int
+) -> dict[str, Any]:
+    state, _ = env.reset(seed=seed, options=options)
     start = time.process_time()
     approach.reset(state, {"object_count": count})
     cpu, steps, solved = time.process_time() - start, 0, False
@@ -52,10 +62,11 @@ def main() -> None:
     for index in range(options.episodes):
         seed, count = int(rng.integers(0, 2**63)), counts[index % len(counts)]
         if count not in envs:
-            envs[count] = stock(spec.name, count)
-        env = envs[count]
+            envs[count] = build(spec, count)
+        env, pinned = envs[count]
         approach = program(env.action_space, env.observation_space, primitives={})
-        episodes.append(play(env, approach, seed, count, options.steps or spec.horizon(count)))
+        horizon = options.steps or spec.horizon(count)
+        episodes.append(play(env, pinned, approach, seed, count, horizon))
     print(
         f"\n{spec.name}: {sum(each['solved'] for each in episodes)}/{len(episodes)} solved, "
         f"{fmean(each['steps'] for each in episodes):.1f} steps and "

@@ -42,6 +42,11 @@ PAPER = {
         ("SweepSimple3D", (1, 5), (10, 50), 600, 20),
         ("Tossing3D", (1,), (2,), 400, 400),
     ],
+    "pddlstream": [
+        ("PddlPacking", (1, 2, 3), (4, 5), 120, 90),
+        ("PddlBlocked", (0, 1, 2), (3, 4), 320, 20),
+        ("PddlRovers", (1, 2, 3), (4,), 250, 60),
+    ],
 }
 ROWS = [row for rows in PAPER.values() for row in rows]
 
@@ -85,4 +90,4 @@ def test_a_name_of_no_single_environment_is_refused(name, message):
 def test_the_catalog_imports_no_simulator():
     code = "import sys, tampkit.envs.catalog; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "gymnasium", "kinder"} & set(loaded)
+    assert not {"numpy", "gymnasium", "kinder", "pybullet"} & set(loaded)

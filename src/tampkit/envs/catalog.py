@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from tampkit.envs.kinder.specs import SPECS
+from tampkit.envs.kinder.specs import SPECS as KINDER
+from tampkit.envs.pddlstream.specs import SPECS as PDDLSTREAM
 from tampkit.envs.protocol import EnvSpec, Spec, TaskSpec
 from tampkit.errors import UsageError, unknown
 
 TASKS = Path(__file__).parents[1] / "home" / "tasks"
 
-CATALOG: tuple[EnvSpec, ...] = SPECS
+CATALOG: tuple[EnvSpec, ...] = (*KINDER, *PDDLSTREAM)
 KITCHEN = tuple(
     TaskSpec(name=f"T{n}", family="kitchen", file=TASKS / f"T{n}.toml") for n in range(1, 11)
 )

@@ -1,0 +1,1 @@
+"""The three environments on the scenes of PDDLStream."""
