@@ -1,0 +1,1 @@
+"""One belief-space program for every task in the home."""

@@ -1,0 +1,47 @@
+"""Reading an instruction as a list of things to bring somewhere."""
+
+import re
+from typing import NamedTuple
+
+_BRING = r"place|put|move|bring|take|carry|set|leave|store|return|fetch|get"
+_DISCARD = r"throw|toss|discard|dispose of|bin"
+_TO = r"onto|into|on top of|inside|on|in|to"
+_FILLERS = r"\b(the|an?|that|this|my|our|please|used|dirty|old|empty|away|out|back|down|both)\b"
+BIN = "trash bin"
+
+
+class Errand(NamedTuple):
+    thing: str
+    destination: str
+
+
+def errands(instruction: str) -> list[Errand]:
+    """Such as "Put the apple and the orange in the bowl, then throw away the sponge"."""
+    text = re.sub(_FILLERS, " ", instruction.lower())
+    found: list[Errand] = []
+    waiting: list[str] = []
+    verb = ""
+    for part in re.split(r"[.,;!]|\b(?:and|then)\b", text):
+        clause = " ".join(part.split())
+        if said := re.match(rf"({_BRING}|{_DISCARD}|pick up|find)\b ?", clause):
+            verb, clause = said[1], clause[said.end() :]
+        if not clause:
+            continue
+        thing, destination = _thing_and_destination(clause)
+        if re.fullmatch(_DISCARD, verb):
+            destination = BIN
+        if thing not in ("it", "them"):
+            waiting.append(thing)
+        if destination:
+            found += [Errand(each, destination) for each in waiting]
+            waiting = []
+    return found
+
+
+def _thing_and_destination(clause: str) -> tuple[str, str]:
+    """In "apple from fridge to plate on table", the other places only say where things are."""
+    thing, *rest = re.split(rf" (from|out of|of(?= \w+ (?:{_TO}) )|off|{_TO}) ", clause)
+    places = [(word, place) for word, place in zip(rest[::2], rest[1::2], strict=True)]
+    heading = [place for word, place in places if word.endswith("to")]
+    resting = [place for word, place in places if re.fullmatch(_TO, word)]
+    return thing, next(iter(heading + resting), "")

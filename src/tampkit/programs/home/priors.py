@@ -1,0 +1,36 @@
+"""Common sense about homes. Nothing here is about any one task or floor plan."""
+
+import re
+from typing import Any
+
+Seen = dict[str, Any]
+"""What `status` says of one thing."""
+
+WORKTOPS = ("counter", "dining table", "side table", "coffee table")
+"""Where things are left, and may be put down."""
+KEPT_COLD = ("apple", "orange", "lemon", "fruit", "milk", "milk carton")
+DOORS = {"refrigerator door": "refrigerator", "cabinet door": "cabinet"}
+"""Each kind of door, and what it closes."""
+HAND_SPAN = 0.25
+"""Anything narrower can be picked up, by its rim if need be."""
+HIDING_HEIGHT = 0.09
+"""A thing this tall, in metres, can hide another from a robot that looks down on it."""
+
+
+def kind(name: str) -> str:
+    """A name without its number: "drawer 2" is a "drawer"."""
+    return re.sub(r" \d+$", "", name)
+
+
+def roles(name: str, seen: Seen | None) -> list[str]:
+    """What the planner may do with a thing."""
+    if kind(name) in DOORS:
+        return ["door"]
+    if kind(name) == "drawer":
+        return ["drawer", "receptacle"]
+    return ["surface"] if seen and not seen["movable"] else ["movable", "receptacle"]
+
+
+def yields(seen: Seen) -> bool:
+    """Whether a thing can be got out of the way."""
+    return bool(seen["movable"] or seen.get("open"))

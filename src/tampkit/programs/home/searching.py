@@ -1,0 +1,77 @@
+"""Where a thing that has not been seen may be, from the likeliest and cheapest guess down."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from . import priors
+from .helper import Helper, Stuck
+
+HIDING_LITRES = 0.15
+"""Unseen space that a small thing could be in."""
+MOST_LOOKS = 3
+
+
+class Guess(NamedTuple):
+    words: str
+    test: Callable[[], object]
+    tries: int = 1
+
+
+def find(helper: Helper, thing: str) -> None:
+    """Test the best guess, and rank them afresh, until the thing has been seen."""
+    tried: dict[str, int] = {}
+    while helper.sighting(thing) is None:
+        ranked = [g for g in _guesses(helper, thing) if tried.get(g.words, 0) < g.tries]
+        if not ranked:
+            raise Stuck(f"The {thing} is nowhere that I can think of.")
+        helper.robot.problem(hypotheses=[guess.words for guess in ranked[:5]])
+        best = ranked[0]
+        try:
+            learnt = best.test() is not False
+        except Stuck:
+            learnt = False
+        tried[best.words] = tried.get(best.words, 0) + (1 if learnt else best.tries)
+
+
+def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
+    def look(at: str) -> Callable[[], bool]:
+        return partial(helper.attempt, f"look({at})")
+
+    seen = helper.seen
+    worktops = helper.nearest(priors.WORKTOPS)
+    yield Guess(f"The {thing} is in plain view.", look("room"))
+    for worktop in worktops:
+        yield Guess(f"The {thing} is on the {worktop}.", look(worktop))
+    screens = [
+        name
+        for name, each in seen.items()
+        if each["movable"]
+        and "on" in each
+        and each["size"][2] > priors.HIDING_HEIGHT
+        and each.get("unseen_litres", 0) > HIDING_LITRES
+    ]
+    screens.sort(key=lambda name: -seen[name]["unseen_litres"])
+    for screen in screens:
+        yield Guess(f"The {thing} can be seen behind the {screen}.", look(screen))
+        yield Guess(f"The {screen} hides the {thing}.", partial(_uncover, helper, screen))
+    yield Guess(f"The {thing} is in a part of the home not yet seen.", look("room"), 20)
+    cold = thing in priors.KEPT_COLD
+    stores = helper.nearest((*priors.DOORS, "drawer"))
+    for store in sorted(stores, key=lambda name: ("refrigerator" in name) != cold):
+        inside = priors.DOORS.get(priors.kind(store), store)
+        yield Guess(f"The {thing} is in the {store}.", partial(_open, helper, store))
+        if seen[store].get("open"):
+            yield Guess(f"The {thing} is deep in the {inside}.", look(inside), MOST_LOOKS)
+    for worktop in worktops:
+        yield Guess(f"The {thing} is in a corner of the {worktop}.", look(worktop), MOST_LOOKS)
+
+
+def _uncover(helper: Helper, screen: str) -> None:
+    helper.clear(screen)
+
+
+def _open(helper: Helper, store: str) -> None:
+    if not helper.seen[store].get("open"):
+        helper.free_the_hand()
+        helper.do("open", store)
