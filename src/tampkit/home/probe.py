@@ -73,7 +73,7 @@ class Probe:
         mujoco.mj_collision(self.model, self.data)
         x, y, _ = configuration[self.robot.base]
         (left, near), (right, far) = self.instance.plan.floor
-        return left < x < right and near < y < far and _untouched(self.data)
+        return bool(left < x < right and near < y < far) and _untouched(self.data)
 
     def hand_fits(self, point: Array, turn: Array, opening: float) -> bool:
         """Whether the hand alone touches nothing, with the tool frame at `point` and `turn`."""

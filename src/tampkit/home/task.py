@@ -1,5 +1,6 @@
 """Task files: what stands where, the goal, and what each instance must be checked for."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -97,15 +98,24 @@ def load_task(path: str | Path) -> Task:
             text = file.read(MAX_FILE_BYTES + 1)
         if len(text) > MAX_FILE_BYTES:
             raise UsageError(f"It is over {MAX_FILE_BYTES:,} characters. Is it a task file?")
-        return _task(path.stem, tomllib.loads(text))
+        return _task(path.stem, _parse(text))
     except OSError as error:
         raise UsageError(f"Cannot read the task file {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from error
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    # Text copied from a web page has no-break spaces, which look like any other.
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        where = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().split("\n")[-1]
+        raise UsageError(f"Not valid TOML: {error}. Correct or remove {line[:80]!r}.") from None
 
 
 def _task(name: str, file: dict[str, Any]) -> Task:
@@ -129,6 +139,7 @@ def _task(name: str, file: dict[str, Any]) -> Task:
     claims = tuple(_claims(_value(file, "claims", "a table", dict), objects))
     task = Task(name, instruction, 60.0 * minutes, _in_order(objects), goal, claims, distractors)
     _check_rows(task)
+    _check_drawer(task)
     _check_goal(task)
     _check_claims(task)
     return task
@@ -191,6 +202,14 @@ def _check_rows(task: Task) -> None:
             first = niches.setdefault(other, name)
             fix = f"The {other} has one niche, and the {first} is in it. Put one of them elsewhere."
             _require(first == name, where, fix)
+
+
+def _check_drawer(task: Task) -> None:
+    if any(position.behind_open_drawer for position in task.objects.values()):
+        fix = "With behind_open_drawer, the only drawer is the one in the way. Use other furniture."
+        for table, positions in (("objects", task.objects), ("goal", task.goal)):
+            for name, position in positions.items():
+                _require(position.other != "drawer", f"{table}.{name}.in", fix)
 
 
 def _check_goal(task: Task) -> None:
