@@ -29,8 +29,8 @@ APPROACH = 0.09
 LIFT = 0.04
 SKIN = 0.008
 """How far a thing's voxels may lie outside its fitted shape."""
-SHADOW = 0.045
-"""If no grasp lies wholly in seen space, the hand may enter unseen space this near to the thing."""
+_SHADOW = 0.045
+_LOW_LIFT = 0.028
 _PITCHES = {40: 0.0, 28: 0.08, 60: 0.1, 18: 0.15, 90: 0.3, 0: 0.3}
 """Degrees below level, and what each costs: a slanted hand reaches farthest over a table."""
 _YAWS = 16
@@ -74,7 +74,7 @@ class Grasps:
 
     def maneuvers(self, scene: Scene) -> Iterator[Maneuver]:
         scene.require_empty_hand()
-        return (_pick(scene, self, grasp) for grasp in self.options)
+        return (_pick(scene, self, *each) for each in product(self.options, (False, True)))
 
 
 def grasps(scene: Scene, sighting: Sighting) -> Grasps:
@@ -122,7 +122,12 @@ def resting(shape: Prism, in_shadow: bool = False) -> list[Contact]:
     """What handling a thing where it stands has to touch: the surface under it, and itself."""
     rim = bulge_around(shape) + MARGIN[LOAD] + 0.004
     contacts = [Contact(shape.grown(rim), LOAD), Contact(shape.grown(SKIN), HAND)]
-    return contacts + in_shadow * [Contact(shape.grown(SHADOW), HAND, unseen_only=True)]
+    return contacts + in_shadow * [shadow(shape)]
+
+
+def shadow(shape: Prism) -> Contact:
+    """The unseen space right by a thing, which the finger that goes behind it has to enter."""
+    return Contact(shape.grown(_SHADOW), HAND, unseen_only=True)
 
 
 def in_grip(scene: Scene, shape: Prism, grip: Array) -> Balls:
@@ -193,15 +198,18 @@ def _fitted(
     return grip if 2 * np.abs(closing[by_pads]).max() > 0.75 * width else None
 
 
-def _pick(scene: Scene, found: Grasps, grasp: Grasp) -> Maneuver:
+def _pick(scene: Scene, found: Grasps, grasp: Grasp, low: bool) -> Maneuver:
+    """If `low`, the thing is drawn out level, as from under a shelf."""
     shape, pose = found.shape, found.shape.pose @ grasp.grip
     laden = in_grip(scene, shape, grasp.grip)
     touched = resting(shape, grasp.in_shadow)
     reaching, lifting = Rules(scene.body.balls, touched), Rules(laden, touched)
-    lifted = shifted(pose, [0, 0, LIFT])
+    lifted = shifted(pose, [0, 0, _LOW_LIFT if low else LIFT])
     # Drawing the thing towards the camera takes it away from the unseen space behind it.
     homeward = np.r_[scene.eye[:2] - pose[:2, 3], 0]
     clear = shifted(backed(lifted, APPROACH), 0.03 * homeward / np.linalg.norm(homeward))
+    if low:
+        clear = shifted(lifted, 1.5 * APPROACH * np.cross([0, 0, 1], pose[:3, 1]))
     strokes = [
         Stroke([pose], reaching, grasp.opening),
         Stroke([], reaching, grasp.width, squeeze=True),

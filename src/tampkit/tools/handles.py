@@ -14,7 +14,7 @@ import numpy as np
 from tampkit.robots.protocol import Array, Frame
 from tampkit.tools.courses import Contact, Rules
 from tampkit.tools.fronts import THICKNESS, Front, measure, poor_view
-from tampkit.tools.grasps import APPROACH, SKIN, aimed, backed, is_empty
+from tampkit.tools.grasps import APPROACH, SKIN, aimed, backed, is_empty, shadow
 from tampkit.tools.maneuvers import Maneuver, Stroke
 from tampkit.tools.protocol import Unsatisfied
 from tampkit.tools.scene import Scene
@@ -126,11 +126,11 @@ def _pull(scene: Scene, found: Handle, travel: float, grip: Array) -> Maneuver:
         gone, arrived = (
             (front.slab(-travel), arrived) if travel < 0 else (gone, front.slab(0, travel))
         )
-    left = [Contact(gone.grown(2 * SKIN)), Contact(bar.grown(2 * SKIN))]
+    left = [Contact(gone.grown(2 * SKIN)), Contact(bar.grown(2 * SKIN)), shadow(bar)]
     in_its_frame = [Contact(volume.grown(_FRAME), LOAD) for volume in (gone, found.shut)]
     laden = body.loaded(_balls(panel, grip))
     poses = [found.motion(share * travel) @ grip for share in np.linspace(0, 1, 41)[1:]]
-    reaching = Rules(body.balls, [Contact(bar.grown(SKIN), HAND)])
+    reaching = Rules(body.balls, [Contact(bar.grown(SKIN), HAND), shadow(bar)])
     pulling, leaving = Rules(laden, left + in_its_frame), Rules(body.balls, left, [arrived])
     strokes = [
         Stroke([grip], reaching, _OPENING),

@@ -200,8 +200,8 @@ def _resting_poses(
         # A thing that is not yet picked up will have left its own place by then.
         gone = [] if grasps.held else [Contact(shape.grown(SKIN))]
         way_down = np.array([pose, shifted(pose, [0, 0, LIFT])])
-        hit = room_for(scene, load, way_down, touched + gone)
-        if blame.clears(hit or room_for(scene, hand, way_out, gone)):
+        hits = room_for(scene, load, way_down, touched + gone), room_for(scene, hand, way_out, gone)
+        if blame.clears(max(filter(None, hits), key=lambda hit: hit.verdict, default=None)):
             yield pose
 
 

@@ -29,7 +29,7 @@ _TWISTS = np.radians([20, 45, -5])
 _WAYPOINT = 0.02
 _JUMP = 0.35
 """Radians between waypoints past which the arm would be flipping over."""
-_ENOUGH, _MOST_MANEUVERS = 5, 30
+_ENOUGH, _MOST_MANEUVERS = 5, 40
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,6 +80,8 @@ class Tracker:
             claimed.add(thing)
             thing.add(points, eye)
             pixels = len(points) * stride
+            if thing.pixels < ENOUGH_PIXELS <= pixels:
+                self._take_first_name(thing)
             if pixels > thing.pixels:
                 thing.pixels, thing.eye = pixels, eye
             if pixels >= ENOUGH_PIXELS:
@@ -131,6 +133,13 @@ class Tracker:
         support = self.support(thing)
         bottom = support[1] if support else outline.bottom * (outline.bottom > 0.1)
         return replace(outline, bottom=min(bottom, outline.top - 0.002))
+
+    def _take_first_name(self, thing: Thing) -> None:
+        """The first of a kind to be seen well goes by the plain name, not a mere glimpse."""
+        first = self._things.get(thing.kind)
+        if first and first.pixels < ENOUGH_PIXELS:
+            first.name, thing.name = thing.name, first.name
+            self._things[first.name], self._things[thing.name] = first, thing
 
     def _merge(self, held: Thing | None) -> None:
         """Glimpses of two ends of a thing get two names, until a later view joins them."""

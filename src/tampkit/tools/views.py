@@ -23,6 +23,8 @@ _SHELL = 3
 _WORTH_A_TRIP = 60
 _NEW_VIEW, _NEW_ROOM_VIEW = 0.25, 0.7
 _AROUND = 0.18
+_UNCOVERED = 0.25
+"""For a thing that was moved, how far around its old place to look."""
 _CUPBOARD = 0.6
 """About how deep the space behind a door is."""
 _MOST_TARGETS, _MOST_PLACES = 200, 120
@@ -142,6 +144,10 @@ def _unseen_around(scene: Scene, thing: Thing) -> Array:
     if not thing.small and shape.top < scene.eye[2] - 0.3:
         # Things are kept on top of low furniture.
         around = shape.between(shape.top - _AROUND, shape.top + _AROUND)
+    if thing.origin is not None:
+        x, y, _ = thing.origin
+        around = replace(around, x=x, y=y, half_length=_UNCOVERED, half_width=_UNCOVERED)
+        around = around.between(thing.origin[2] - shape.height / 2 + 0.02, thing.origin[2] + 0.05)
     for door in scene.things:
         mine = door is thing or (door.shut and shape.distance(door.shut.centre) < 0.1)
         if door.shut and door.is_open and mine:

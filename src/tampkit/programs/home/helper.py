@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from . import priors
 from .priors import Seen
 
-PATIENCE = 6
-"""Refusals of one step, after which it is given up."""
-MOST_NESTED = 4
+PATIENCE = 5
+"""Fresh views to try for one step, and things to clear for it, before it is given up."""
+MOST_NESTED = 3
 """How deep clearing the way to clear a way may go."""
 
 
@@ -29,7 +31,8 @@ class Helper:
         return self.robot.status()["seen"]
 
     def held(self) -> str | None:
-        return next((name for name, seen in self.seen.items() if seen.get("held")), None)
+        facts = self.robot.status()["facts"]
+        return next((fact[8:-1] for fact in facts if fact.startswith("Holding(")), None)
 
     def sighting(self, name: str) -> Seen | None:
         """What is known of a thing, by any name that it goes by."""
@@ -38,7 +41,7 @@ class Helper:
         except self.robot.Refused:
             return None
 
-    def nearest(self, kinds: Any, to: str | None = None) -> list[str]:
+    def nearest(self, kinds: Collection[str], to: str | None = None) -> list[str]:
         """The seen things of some `kinds`, by their distance from a thing or else the robot."""
         seen, origin = self.seen, self.sighting(to) if to else None
 
@@ -50,31 +53,6 @@ class Helper:
 
         return sorted((name for name in seen if priors.kind(name) in kinds), key=distance)
 
-    def attempt(self, step: str) -> bool:
-        """Take a step that may well be refused, such as one more look."""
-        try:
-            return self._take([step])
-        except self.robot.Refused:
-            return False
-
-    def do(self, verb: str, name: str, *then: str) -> None:
-        """Take a step, whatever has to be looked at or cleared first. `then` must stay possible."""
-        subject, failures = name.split(", ")[-1], Counter[str]()
-        self._introduce(*name.split(", "))
-        while failures.total() < PATIENCE:
-            try:
-                if self._take([f"{verb}({name})", *then]):
-                    return
-                remedy = self._look_again(subject, failures)
-            except self.robot.Refused as refusal:
-                if refusal.receipt is None:
-                    raise Stuck(str(refusal)) from None
-                remedy = self._remedy(refusal, subject, then, failures)
-            failures[remedy] += 1
-            if verb == "place" and self.held() is None:
-                raise Stuck(f"The hand is empty, and place({name}) is not confirmed.")
-        raise Stuck(f"Cannot {verb} the {name}.")
-
     def bring(self, thing: str, destination: str) -> None:
         """Pick and place. A grasp chosen before the destination was seen may have to be changed."""
         try:
@@ -83,18 +61,60 @@ class Helper:
             self.free_the_hand()
             self._carry(thing, destination)
 
-    def _carry(self, thing: str, destination: str) -> None:
-        self._introduce(thing, destination)
-        if self.held() != thing:
-            self.free_the_hand()
-            self.do("pick", thing, f"place({thing}, {destination})")
-        self.do("place", f"{thing}, {destination}")
-
     def free_the_hand(self) -> None:
         if held := self.held():
-            self.put_aside(held)
+            self._put_aside(held)
 
-    def put_aside(self, thing: str) -> None:
+    def clear(self, blocker: str) -> None:
+        """Get a thing out of the way: shut it, put it aside, or else push it."""
+        self._clearing.append(blocker)
+        try:
+            self.free_the_hand()
+            seen = self.sighting(blocker)
+            if seen and not seen["movable"]:
+                self.do("close", blocker)
+            elif seen and min(seen["size"][:2]) < priors.HAND_SPAN:
+                self._put_aside(blocker)
+            else:
+                self.do("push", blocker)
+        finally:
+            self._clearing.pop()
+
+    def look(self, at: str) -> bool:
+        """Get a new view, if there is one to be had."""
+        return self._attempt(f"look({at})")
+
+    def do(self, verb: str, thing: str, destination: str | None = None) -> None:
+        """Take a step, whatever has to be looked at or cleared first.
+
+        A pick is certified together with its place at `destination`.
+        """
+        placing = [f"place({thing}, {destination})"] if destination else []
+        steps = placing if verb == "place" else [f"{verb}({thing})", *placing]
+        self._introduce(thing, destination or thing)
+        tries = Counter[str]()
+        while max(tries.values(), default=0) < PATIENCE:
+            subject = destination if verb == "place" and destination else thing
+            try:
+                if self._take(steps):
+                    return
+                self._look_again(subject, tries)
+            except self.robot.Refused as refusal:
+                if refusal.receipt is None:
+                    raise Stuck(str(refusal)) from None
+                at_destination = destination and refusal.constraint == "Placeable"
+                self._remedy(refusal, destination if at_destination else subject, tries)
+            if verb == "place" and self.held() != thing:
+                self.do("pick", thing, destination)
+        raise Stuck(f"Cannot {steps[0]}.")
+
+    def _carry(self, thing: str, destination: str) -> None:
+        if self.held() != thing:
+            self.free_the_hand()
+            self.do("pick", thing, destination)
+        self.do("place", thing, destination)
+
+    def _put_aside(self, thing: str) -> None:
         """Set a thing down on the nearest worktop that will take it."""
         for worktop in self.nearest(priors.WORKTOPS, to=thing):
             try:
@@ -104,19 +124,44 @@ class Helper:
                     raise
         raise Stuck(f"There is nowhere to put the {thing}.")
 
-    def clear(self, blocker: str) -> None:
-        """Get a thing out of the way: shut it, put it aside, or else push it."""
-        self._clearing.append(blocker)
+    def _remedy(self, refusal: Any, subject: str, tries: Counter[str]) -> None:
+        """Clear what a refusal blames, unless a better view of `subject` may be all it takes."""
+        seen = self.seen
+        blockers = [
+            name
+            for name in refusal.blockers
+            if name in seen and priors.yields(seen[name]) and name not in self._clearing
+        ]
+        if blockers and (tries["view"] or not refusal.unseen) and len(self._clearing) < MOST_NESTED:
+            self._clear_for(refusal, min(blockers, key=lambda name: tries[name]), subject, tries)
+        elif refusal.unseen and "move to" not in str(refusal) and self.look(subject):
+            tries["view"] += 1
+        else:
+            self._look_again(subject, tries)
+
+    def _clear_for(self, refusal: Any, blocker: str, subject: str, tries: Counter[str]) -> None:
+        tries.update(["clear", blocker])
+        fact = f"Blocks({blocker}, {subject})"
+        self._introduce(blocker)
+        self.robot.problem(
+            facts={fact: refusal.receipt},
+            hypotheses=[f"With the {blocker} out of the way, {refusal.action} will work."],
+        )
+        with suppress(Stuck):
+            self.clear(blocker)
+        self.robot.problem(forget=[fact])
+
+    def _look_again(self, subject: str, tries: Counter[str]) -> None:
+        """Try the best place to handle a thing from, and new views of it, by turns."""
+        steps = [f"move({subject})", f"look({subject})", "look(room)"]
+        any(map(self._attempt, steps[tries["again"] % 2 :]))
+        tries.update(["view", "again"])
+
+    def _attempt(self, step: str) -> bool:
         try:
-            self.free_the_hand()
-            if not self.seen[blocker]["movable"]:
-                self.do("close", blocker)
-            elif min(self.seen[blocker]["size"][:2]) < priors.HAND_SPAN:
-                self.put_aside(blocker)
-            else:
-                self.do("push", blocker)
-        finally:
-            self._clearing.pop()
+            return self._take([step])
+        except self.robot.Refused:
+            return False
 
     def _take(self, steps: list[str]) -> bool:
         """Follow the planner's completion of `steps` to the first of them. True if confirmed."""
@@ -128,43 +173,3 @@ class Helper:
 
     def _introduce(self, *names: str) -> None:
         self.robot.problem(inventory={n: priors.roles(n, self.sighting(n)) for n in names})
-
-    def _remedy(
-        self, refusal: Any, subject: str, then: tuple[str, ...], failures: Counter[str]
-    ) -> str:
-        """Do something about a refusal, and say what."""
-        seen, carried = self.seen, self.held()
-        if refusal.constraint == "Placeable" and then:
-            subject = then[0].rstrip(")").split(", ")[-1]
-        blockers = [
-            name
-            for name in refusal.blockers
-            if name in seen and name not in self._clearing and priors.yields(seen[name])
-        ]
-        has_looked = not refusal.unseen or failures["look"] >= 2
-        if blockers and has_looked and len(self._clearing) < MOST_NESTED:
-            blocker = blockers[0]
-            self._introduce(blocker)
-            self.robot.problem(
-                facts={f"Blocks({blocker}, {subject})": refusal.receipt},
-                hypotheses=[f"With the {blocker} out of the way, {refusal.action} will work."],
-            )
-            try:
-                self.clear(blocker)
-            except Stuck:
-                pass
-            self.robot.problem(forget=[f"Blocks({blocker}, {subject})"])
-            if carried and self.held() != carried:
-                self.free_the_hand()
-                self.do("pick", carried, f"place({carried}, {subject})")
-            return "clear"
-        if refusal.unseen and "from afar" not in str(refusal):
-            if self.attempt(f"look({subject})") or self.attempt("look(room)"):
-                return "look"
-        return self._look_again(subject, failures)
-
-    def _look_again(self, subject: str, failures: Counter[str]) -> str:
-        """Try the best place to handle a thing from, and new views of it, by turns."""
-        if failures["again"] % 2 or not self.attempt(f"move({subject})"):
-            self.attempt(f"look({subject})") or self.attempt("look(room)")
-        return "again"

@@ -36,7 +36,7 @@ def find(helper: Helper, thing: str) -> None:
 
 def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
     def look(at: str) -> Callable[[], bool]:
-        return partial(helper.attempt, f"look({at})")
+        return partial(helper.look, at)
 
     seen = helper.seen
     worktops = helper.nearest(priors.WORKTOPS)
@@ -69,6 +69,7 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
 
 def _uncover(helper: Helper, screen: str) -> None:
     helper.clear(screen)
+    helper.look(screen)
 
 
 def _open(helper: Helper, store: str) -> None:
