@@ -7,7 +7,7 @@ its centre is well past the edge of the shelf. Rods that share a slot are stacke
 from math import inf
 
 from ..toolbox.program import Attempt, Steps, names
-from ..toolbox.spatial.solids import Box
+from ..toolbox.spatial.solids import Box, Obstacles
 from ..toolbox.tidybot.grasping import LOOSE, Grasp, TidyBotProgram, box_grasps
 from ..toolbox.tidybot.kinematics import Aim
 from ..toolbox.tidybot.scene import Body
@@ -20,6 +20,7 @@ PITCH, REACH, LIFT = 1.0, 0.65, 0.05
 OFFSETS = (0.09, 0.11, 0.07)  # From a rod's centre back to the grip.
 STANDOFF = 0.025  # From the grip to the front of the cupboard, when the rod is in.
 DOORSTEP = 0.035  # From the rod's tip to the front of the cupboard, before it goes in.
+PROPPED = 0.002  # A rod that touches another, and is this much higher, rests on it.
 HEADROOM = 0.012  # Under a rod on its way in.
 
 
@@ -31,7 +32,7 @@ class GeneratedApproach(TidyBotProgram):
         self.cupboards = [self.body(name).position for name in names(self.state, "cupboard")]
 
     def plan(self) -> Steps:
-        """Store the rods, each time the one with the most room around it."""
+        """Store the rods, those on top and with room around them first."""
         while waiting := [rod for rod in self.bodies() if not self.stored(rod)]:
             rod = max(waiting, key=self.ease)
             if not (yield from self.pick(rod.name, self.grasps(rod), LIFT)):
@@ -46,7 +47,7 @@ class GeneratedApproach(TidyBotProgram):
             if other.name != rod.name and self.in_slot(other, front, y, floor):
                 floor = max(floor, float(other.box.bounds()[1][2]))
         yield from self.travel(self.lined_up(front, y, floor), LOOSE)
-        if not self.holding(rod.name):
+        if self.dropped():
             return False
         # The base's lurches turn a rod in the hand, so look again.
         outside = self.lined_up(front, y, floor)
@@ -86,10 +87,17 @@ class GeneratedApproach(TidyBotProgram):
         """Near either end."""
         return [grasp for offset in OFFSETS for grasp in box_grasps(rod.box, PITCH, REACH, offset)]
 
-    def ease(self, rod: Body) -> tuple[float, float]:
-        """The room around a rod's best grasp, and how quickly the robot is there."""
+    def ease(self, rod: Body) -> tuple[bool, float, float]:
+        """Whether a rod lies bare, the room around its best grasp, and how near that is."""
         grasp, room = self.best_grasp(rod.name, self.grasps(rod))
-        return room, -self.steps_to(grasp.aim)
+        return not self.covered(rod), room, -self.steps_to(grasp.aim)
+
+    def covered(self, rod: Body) -> bool:
+        """Whether another rod lies across this one."""
+        higher = [
+            other.box for other in self.bodies() if other.position[2] > rod.position[2] + PROPPED
+        ]
+        return Obstacles(higher).hit_box(rod.box, PROPPED)
 
     def furniture(self) -> list[Box]:
         """The row of cupboards, as one solid."""

@@ -31,21 +31,21 @@ class GeneratedApproach(TidyBotProgram):
         self.cupboard = self.body("cupboard_1").position
 
     def plan(self) -> Steps:
-        """Shelve the cubes, each time the one that is quickest to get to."""
+        """Shelve the cubes, each time the nearest."""
         while waiting := [cube for cube in self.bodies() if not self.shelved(cube)]:
-            cube = min(waiting, key=self.effort)
+            cube = min(waiting, key=lambda cube: dist(cube.position, self.aim[:3]))
             if not (yield from self.pick(cube.name, self.grasps(cube), LIFT)):
                 return
-            if not (yield from self.shelve(cube.name)):
+            if not (yield from self.shelve()):
                 return
 
-    def shelve(self, name: str) -> Attempt:
+    def shelve(self) -> Attempt:
         """Carry the held cube to the cupboard, push it straight in, let go and draw back."""
         spot = self.free_spot()
         inside = self.carrying(Aim(*spot, 0.0, PUT_PITCH, PUT_REACH), spot)
         outside = inside._replace(x=self.cupboard[0] + DOORSTEP)
         yield from self.travel(outside, LOOSE)
-        if not self.holding(name):
+        if self.dropped():
             return False
         yield from self.glide(inside, tolerance=LOOSE)
         yield from self.release()
@@ -67,10 +67,6 @@ class GeneratedApproach(TidyBotProgram):
     def grasps(self, cube: Body) -> list[Grasp]:
         """From each of its four sides."""
         return box_grasps(cube.box, PICK_PITCH, PICK_REACH)
-
-    def effort(self, cube: Body) -> float:
-        """How far off a cube is."""
-        return dist(cube.position, self.aim[:3])
 
     def shelved(self, cube: Body) -> bool:
         """Whether a cube is in the top compartment."""

@@ -3,7 +3,6 @@
 This task's velocity targets add torque, so here the arm is several times as fast as elsewhere.
 """
 
-
 from ..toolbox.program import Attempt, Steps
 from ..toolbox.spatial.solids import Box
 from ..toolbox.tidybot.grasping import Grasp, TidyBotProgram, box_grasps
@@ -51,7 +50,7 @@ class GeneratedApproach(TidyBotProgram):
             Aim(x - RANGE + reach, y, z, 0.0, pitch, reach) for z, pitch, reach in STROKE
         )
         yield from self.travel(wound)
-        if not self.holding(name):
+        if self.dropped():
             return False
         for aim in stroke:
             yield self.toward(config_of(aim))

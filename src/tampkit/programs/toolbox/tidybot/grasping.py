@@ -7,7 +7,7 @@ def plan(self) -> Steps:
 """
 
 from collections.abc import Sequence
-from math import atan2, cos, pi, sin
+from math import atan2, cos, sin
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from .kinematics import TIP, Aim, config_of
 from .motion import WIDEST, MotionProgram
 
 PAD_HALF_WIDTH = 0.011
+DEPTH = 0.025  # The grip point is at most this far below the top of a cuboid.
 SKIM = 0.004  # Kept between the pads and what an object rests on.
 SLACK = 0.024  # The open pads are this much further apart than the object is wide.
 SNUG = 0.004  # A grasp with this much room around the hand is as good as any.
@@ -44,19 +45,19 @@ def box_grasps(
     They are `offset` from its centre toward the robot. The base lines up with the cuboid, unless a
     `heading` is given for the arm: then the wrist does, which needs the hand to point down.
     """
-    low, high = (float(corner[2]) for corner in box.bounds())
-    x, y, z = box.pose[:3, 3].tolist()
-    z = max(z, high - 0.025, low + SKIM + TIP * sin(pitch) + PAD_HALF_WIDTH * cos(pitch))
+    *level, upright = np.argsort(np.abs(box.pose[2, :3])).tolist()
+    half_height = float(box.half[upright])
+    lowest = SKIM + TIP * sin(pitch) + PAD_HALF_WIDTH * cos(pitch) - half_height
+    centre = box.pose[:3, 3] + (0.0, 0.0, max(0.0, half_height - DEPTH, lowest))
     grasps = []
-    for axis in np.argsort(np.abs(box.pose[2, :3]))[:2]:
-        width = 2 * float(box.half[axis])
-        if width < WIDEST:
-            across = atan2(box.pose[1, axis], box.pose[0, axis])
-            for along in (across - pi / 2, across + pi / 2):
-                aim = Aim(x - offset * cos(along), y - offset * sin(along), z, along, pitch, reach)
-                if heading is not None:
-                    aim = aim._replace(heading=heading, roll=wrap(heading - along))
-                grasps.append(Grasp(aim, width))
+    for across, along in (level, level[::-1]):
+        width = 2 * float(box.half[across])
+        for ahead in (box.pose[:3, along], -box.pose[:3, along]) if width < WIDEST else ():
+            x, y, z = (centre - offset * ahead).tolist()
+            aim = Aim(x, y, z, atan2(ahead[1], ahead[0]), pitch, reach)
+            if heading is not None:
+                aim = aim._replace(heading=heading, roll=wrap(heading - aim.heading))
+            grasps.append(Grasp(aim, width))
     return grasps
 
 
@@ -91,8 +92,9 @@ class TidyBotProgram(MotionProgram):
 
         On failure the hand is left open, above the object.
         """
+        self.held = None
         (aim, width), _ = self.best_grasp(name, grasps)
-        self.gap, self.held = min(width + SLACK, WIDEST), None
+        self.gap = min(width + SLACK, WIDEST)
         above, opening = aim.moved(z=hover), self.gap
         yield from self.travel(above, LOOSE)
         yield from self.glide(aim)
@@ -129,6 +131,12 @@ class TidyBotProgram(MotionProgram):
         box = self.clutter().get(name) or self.body(name).box
         return self.gap == 0 and Obstacles([box]).hit_spheres(self.hand[:3, 3], IN_HAND)
 
+    def dropped(self) -> bool:
+        """Whether the held object has left the hand. If so, it no longer counts as held."""
+        if self.held is not None and not self.holding(self.held):
+            self.held = None
+        return self.held is None
+
     def carrying(self, aim: Aim, to: Vector) -> Aim:
         """`aim`, shifted to put the position of the held object, as it is gripped now, at `to`."""
         assert self.held is not None
@@ -140,8 +148,7 @@ class TidyBotProgram(MotionProgram):
         assert name is not None
         position = apply(aim.pose, self.in_hand(name))
         yield from self.travel(aim.moved(z=hover), LOOSE)
-        if not self.holding(name):
-            self.held = None
+        if self.dropped():
             return False
         aim = self.carrying(aim, position)  # It may have shifted in the hand on the way.
         yield from self.glide(aim)
