@@ -2,11 +2,12 @@
 
 from itertools import combinations
 from math import pi
+from random import Random
 
 import numpy as np
 import pytest
 
-from tampkit.programs.toolbox.packing import Spot, free_spots, pack, put, rectangle
+from tampkit.programs.toolbox.packing import Spot, free_spots, pack, put, rectangle, scatter
 from tampkit.programs.toolbox.planar.shapes import Rect
 
 SQUARE = rectangle(0.5, 0.5)
@@ -37,3 +38,9 @@ def test_the_nearest_free_spot_comes_first():
     taken = [put(SQUARE, Spot(0, 0))]
     assert free_spots(SQUARE, (-5, -5, 5, 5), taken, 0.1, near=(0.3, 0.1))[0] == (1.1, 0.1, 0)
     assert free_spots(SQUARE, (-5, -5, 5, 5), taken, 0.1, near=(3, 2))[0] == (3, 2, 0)
+
+
+def test_scattering_finds_the_one_angle_that_fits():
+    plank, turns = rectangle(0.6, 0.05), [[0, pi / 4, pi / 2]]
+    assert scatter([plank], (0, 0, 1, 1), turns, Random(0))[0].angle == pi / 4
+    assert scatter([plank], (0, 0, 0.8, 0.8), turns, Random(0), tries=3) is None

@@ -8,6 +8,7 @@ corners are found exactly by crossing those lines.
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import cos, sin
+from random import Random
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -101,6 +102,34 @@ def pack(
 
     partial = islice(search([], list(taken)), tries + 1)
     return next((spots for spots in partial if len(spots) == len(footprints)), None)
+
+
+def scatter(
+    footprints: Sequence[Footprint],
+    bounds: Bounds,
+    angles: Sequence[Sequence[float]],
+    rng: Random,
+    gap: float = 0.0,
+    tries: int = 1000,
+) -> list[Spot] | None:
+    """Like `pack`, but each try puts every footprint in a random corner of the room that is left.
+
+    `angles` has a list for each footprint. This finds tight layouts that need odd angles, among
+    which backtracking gets lost.
+    """
+    for _ in range(tries):
+        spots: list[Spot] = []
+        laid: list[Footprint] = []
+        for footprint, turns in zip(footprints, angles, strict=True):
+            shuffled = rng.sample(turns, len(turns))
+            options = (free_spots(footprint, bounds, laid, gap, angle) for angle in shuffled)
+            if not (corners := next(filter(None, options), None)):
+                break
+            spots.append(rng.choice(corners))
+            laid.append(put(footprint, spots[-1]))
+        else:
+            return spots
+    return None
 
 
 def _normals(footprint: Footprint) -> Footprint:
