@@ -30,11 +30,13 @@ robot.problem(
 FIND_AND_CARRY = """
 from robot import *
 robot = connect()
-for attempt in range(12):
-    gaps = robot.plan()["gaps"]
-    if gaps:
-        robot.plan(["look(room)"])
-        robot.step()
+for place in 3 * ["room", "counter", "dining table", "cup"]:
+    if robot.plan()["gaps"]:
+        robot.plan([f"look({place})"])
+        try:
+            robot.step()
+        except Refused:
+            pass
         continue
     try:
         while not (reply := robot.step())["outcome"] and reply["next"]:

@@ -33,7 +33,7 @@ class Routes:
         return self._referee.standing() | {
             "facts": sorted(map(str, self._planner.problem.facts)),
             "plan": [str(action) for action in self._planner.graph.plan],
-            "seen": self._tools.seen(),
+            "seen": {name: self._tools.recall(name).summary() for name in self._tools.seen()},
         }
 
     def picture(self, kind: Literal["camera", "map"] = "camera") -> Reply:

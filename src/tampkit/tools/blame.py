@@ -86,7 +86,15 @@ def out_of_view(scene: Scene, thing: Thing) -> Unsatisfied:
     hiders = [name for name in blame.refusal("").blockers if _yields(scene.glimpsed(name))]
     if hiders and nearer.mean() > 0.5:
         return Unsatisfied(f"{message}.", hiders)
-    return Unsatisfied(f"{message}; look at it.", unseen=True)
+    beside = [
+        other.name
+        for other in scene.known()
+        if other.movable
+        and other is not thing
+        and other.outline.distance(thing.points).min() < 2 * _NEAR
+        and other.outline.top > thing.outline.top
+    ]
+    return Unsatisfied(f"{message}; look at it.", beside if len(pixels) else (), unseen=True)
 
 
 def _gaps(points: Array, cloud: Array) -> Array:

@@ -178,7 +178,8 @@ def mark(grid: Grid, depth: Picture, lens: Lens, pose: Array, own: Array) -> Non
     for v in range(depth.shape[0]):
         for u in range(depth.shape[1]):
             d = depth[v, u]
-            if not 0 < d < RANGE:
+            # Close up, every other pixel is still finer than a voxel.
+            if not 0 < d < RANGE or ((u | v) & 1 and 2.5 * d < VOXEL * lens[0]):
                 continue
             x, y = (u - lens[2]) / lens[0], (v - lens[3]) / lens[1]
             dx = pose[0, 0] * x + pose[0, 1] * y + pose[0, 2]

@@ -118,11 +118,9 @@ def _turned(posture: Array, towards: Array) -> Array:
 
 def _no_route(scene: Scene, goal: Goal) -> Unsatisfied:
     """Why no place can be reached: a thing whose removal would open a way, or else unseen floor."""
-    floor = Floor(scene)
-    columns = floor.points(np.moveaxis(np.indices(floor.spare.shape), 0, -1))
     for thing in scene.things:
         if thing.movable and not thing.small:
-            without = Floor(scene, cleared=thing.outline.outside(columns) < 0.15)
+            without = Floor(scene, gone=thing.outline.grown(0.1))
             if np.isfinite(without.cost(goal.places)).any():
                 return Unsatisfied(f"No route leads to the {goal.name}.", [thing.name])
     message = f"No route to the {goal.name} is known to be free; look around the {ROOM}."

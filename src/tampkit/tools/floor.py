@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
-from scipy.ndimage import distance_transform_edt
+from scipy.ndimage import distance_transform_edt, label
 
 from tampkit.robots.protocol import Array
 from tampkit.tools.courses import Rules
 from tampkit.tools.kinematics import Indices
 from tampkit.tools.scene import Scene
+from tampkit.tools.shapes import Prism
 from tampkit.tools.voxels import CELL
 
 _BERTH = 0.15
@@ -23,13 +23,16 @@ _LONGEST_EXIT = 0.8
 
 
 class Floor:
-    """The floor as the map has it now. `cleared` are columns to take as free, for what-ifs."""
+    """The floor as the map has it now, or as it would be with a thing `gone` or `added`."""
 
-    def __init__(self, scene: Scene, cleared: NDArray[np.bool_] | None = None) -> None:
+    def __init__(self, scene: Scene, gone: Prism | None = None, added: Prism | None = None) -> None:
         self._scene = scene
         self._origin = scene.space.grid.origin[:2]
         free = scene.space.open_floor(scene.body.height)
-        free = free if cleared is None else free | cleared
+        for prism, state in ((gone, True), (added, False)):
+            if prism:
+                columns = self.points(np.moveaxis(np.indices(free.shape), 0, -1))
+                free[prism.outside(columns) < CELL] = state
         radius = scene.body.radius(scene.posture, scene.balls) + 0.8 * CELL
         self.spare = CELL * distance_transform_edt(free) - radius
         """For each column, the room to spare when the robot stands there."""
@@ -49,6 +52,12 @@ class Floor:
     def cost(self, points: Array) -> Array:
         """About the length of the route to each of `points`. Infinite where there is none."""
         return self._search[0][self.cells(points)]
+
+    def joins(self, first: Array, second: Array) -> bool:
+        """Whether a route leads between the places to stand that are nearest to two points."""
+        regions, (rows, columns) = self._regions
+        ends = [regions[rows[cell], columns[cell]] for cell in map(self.cells, (first, second))]
+        return bool(ends[0] == ends[1])
 
     def route(self, goal: Array) -> list[Array]:
         """The corners of a route to a point of finite cost, without the robot's own position."""
@@ -76,6 +85,11 @@ class Floor:
         """Whether a straight line has about as much room as the route that it would replace."""
         line = np.linspace(start, end, int(2 * math.dist(start, end) / CELL) + 2)
         return bool(self.spare[self.cells(line)].min() > max(min(spare, _BERTH) - CELL, 0))
+
+    @cached_property
+    def _regions(self) -> tuple[Indices, Indices]:
+        nearest = distance_transform_edt(self.spare <= 0, None, False, return_indices=True)
+        return label(self.spare > 0)[0], nearest
 
     @cached_property
     def _search(self) -> tuple[Array, Indices]:

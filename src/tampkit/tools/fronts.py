@@ -58,8 +58,9 @@ class Front:
         x, y, z = self.around.T
         above = (self.heights[1] + _FLAT < z) & (z < self.heights[1] + _LEDGE)
         x = x[above & (self.span[0] < y) & (y < self.span[1]) & (x < _LEDGE) & (x > -1.5)]
-        front, back = np.quantile(x, [0.97, 0.03]) if len(x) >= _FEWEST_POINTS else (None, None)
-        return None if front is None else (float(front), float(back))
+        if len(x) < _FEWEST_POINTS:
+            return None
+        return float(np.quantile(x, 0.97)), float(np.quantile(x, 0.03))
 
 
 def measure(scene: Scene, thing: Thing) -> Front:

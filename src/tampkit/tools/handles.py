@@ -13,6 +13,7 @@ import numpy as np
 
 from tampkit.robots.protocol import Array, Frame
 from tampkit.tools.courses import Contact, Rules
+from tampkit.tools.floor import Floor
 from tampkit.tools.fronts import THICKNESS, Front, measure, poor_view
 from tampkit.tools.grasps import APPROACH, SKIN, aimed, backed, is_empty, shadow
 from tampkit.tools.maneuvers import Maneuver, Stroke
@@ -23,7 +24,7 @@ from tampkit.tools.sweeping import HAND, LOAD
 from tampkit.tools.things import Sighting
 from tampkit.tools.voxels import FREE, SOLID, UNSEEN
 
-_SWINGS = np.radians([110, 95, 80])
+_SWINGS = np.radians([110, 95, 80, 65])
 _SLANTS = np.radians([45, 25, 0])
 """The hand takes an upright bar from the side of the free edge, so it ends up less far round."""
 _PITCHES = np.radians([20, 35, 5])
@@ -39,6 +40,7 @@ _FRAME = 0.05
 """The furniture this close to a shut panel is what the panel moves in."""
 _BODY_TURN = 0.6
 """The share of a door's swing that the body follows. The wrist takes the rest."""
+_BEFORE_THE_DOORWAY = 0.8
 _SPEED = 0.2
 
 
@@ -142,7 +144,11 @@ def _pull(scene: Scene, found: Handle, travel: float, grip: Array) -> Maneuver:
     after = Rules(body.balls, left, [arrived, bar.moved(motion)])
     effect = partial(_note, found, motion, [gone, bar], [arrived, bar.moved(motion)])
     start = backed(grip, APPROACH)
-    return Maneuver(start, _OPENING, strokes, after, arrived.centre, effect, {})
+    # The robot must not shut itself into a corner behind the door.
+    floor = Floor(scene, added=arrived.grown(front.bar[0] / 2))
+    doorway = transform(front.pose, np.array([_BEFORE_THE_DOORWAY, 0, 0]))[:2]
+    may_end = partial(floor.joins, doorway)
+    return Maneuver(start, _OPENING, strokes, after, arrived.centre, effect, {}, may_end)
 
 
 def _balls(panel: Prism, grip: Array) -> Array:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -43,6 +43,8 @@ class Maneuver:
     """The point where the effect will show."""
     effect: Effect
     facts: dict[str, Any]
+    may_end: Callable[[Array], bool] = lambda place: True
+    """Whether the robot may be left standing at a place, (2,)."""
 
 
 class Target(Protocol):

@@ -92,8 +92,8 @@ class Tools(Protocol):
         """What the sensors say of Holding(x), On(x, s), In(x, r), Open(f), Closed(f), Moved(x) or
         Facing(x). None if they cannot tell."""
 
-    def seen(self) -> dict[str, dict[str, Any]]:
-        """A sighting's summary for each thing that `recall` knows, by name."""
+    def seen(self) -> list[str]:
+        """The names of the things that `recall` knows."""
 
     def picture(self, kind: Literal["camera", "map"]) -> NDArray[np.uint8]:
         """The present view, or the map from above, with things labelled by name."""

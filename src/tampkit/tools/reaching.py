@@ -79,7 +79,7 @@ def _solve(scene: Scene, maneuver: Maneuver, blame: Blame) -> Iterator[Solution]
             continue
         hit = maneuver.strokes[0].rules.check(scene, deepest) or arriving.check(scene, start)
         legs = _follow(body, start, maneuver) if blame.clears(hit) else None
-        if legs is None:
+        if legs is None or not maneuver.may_end(legs[-1].path[-1][:2]):
             continue
         ends = [start, *(leg.path[-1] for leg in legs)]
         hits = (leg.rules.check(scene, [a, *leg.path]) for a, leg in zip(ends, legs, strict=False))

@@ -19,9 +19,11 @@ from tampkit.tools import (
     reaching,
     transit,
     views,
+    voxels,
 )
 from tampkit.tools.blame import out_of_view
-from tampkit.tools.courses import Course
+from tampkit.tools.courses import Course, Rules, room_for
+from tampkit.tools.floor import Floor
 from tampkit.tools.maneuvers import Target
 from tampkit.tools.predicates import PREDICATES
 from tampkit.tools.protocol import ROOM, Unsatisfied
@@ -32,6 +34,7 @@ from tampkit.tools.things import ENOUGH_PIXELS, Sighting
 class Toolkit:
     def __init__(self, sensors: Sensors, segmenter: Segmenter) -> None:
         self.scene = Scene(sensors, segmenter)
+        _compile(self.scene)
 
     def segment(self, name: str) -> Sighting:
         thing = self.scene.spot(name)
@@ -91,9 +94,20 @@ class Toolkit:
         judge = PREDICATES.get((predicate, len(names)))
         return judge(self.scene, *names) if judge else None
 
-    def seen(self) -> dict[str, dict[str, Any]]:
-        return {thing.name: self.scene.sighting(thing).summary() for thing in self.scene.known()}
+    def seen(self) -> list[str]:
+        return [thing.name for thing in self.scene.known()]
 
     def picture(self, kind: Literal["camera", "map"]) -> NDArray[np.uint8]:
         draw = pictures.camera_picture if kind == "camera" else pictures.map_picture
         return draw(self.scene)
+
+
+def _compile(scene: Scene) -> None:
+    """Call each compiled function once, so that no episode's clock counts compiling it."""
+    body, eyes = scene.body, scene.eye[None].copy()
+    Rules(scene.balls).check(scene, scene.posture)
+    room_for(scene, body.chassis, np.eye(4)[None], ())
+    body.reach(body.tool(body.travel), body.travel)
+    voxels.visible(scene.space.grid, eyes, eyes, 0.0)
+    voxels.unseen_along(scene.space.grid, eyes, eyes, 0.0)
+    Floor(scene).cost(eyes[:, :2])

@@ -12,7 +12,7 @@ from tampkit.tools.floor import Floor
 from tampkit.tools.placements import free_spots
 from tampkit.tools.protocol import ROOM, Unsatisfied
 from tampkit.tools.scene import Scene
-from tampkit.tools.shapes import Prism, rigid, transform
+from tampkit.tools.shapes import Prism, rigid, transform, wrap
 from tampkit.tools.things import CLOSE_RANGE, Sighting, Thing
 from tampkit.tools.voxels import FREE, UNSEEN
 
@@ -105,7 +105,10 @@ def stance(scene: Scene, sighting: Sighting) -> Goal:
     places, targets = places[near], targets[near]
     costs = 15 * np.abs(distances[near] - best)
     if shape.radius < 0.3:
-        costs += 20 * _hidden_share(scene, sighting, places) ** 3
+        # Where it is hidden from all sides, the side that has shown most of it is the best.
+        shown = scene.glimpsed(sighting.name).eye[:2] - shape.centre[:2]
+        turns = wrap(np.arctan2(*(places - shape.centre[:2]).T) - np.arctan2(*shown))
+        costs += (20 + 10 * np.abs(turns)) * _hidden_share(scene, sighting, places) ** 3
     return Goal(sighting.name, places, targets, costs - costs.min())
 
 

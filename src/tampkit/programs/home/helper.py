@@ -102,8 +102,9 @@ class Helper:
             except self.robot.Refused as refusal:
                 if refusal.receipt is None:
                     raise Stuck(str(refusal)) from None
-                at_destination = destination and refusal.constraint == "Placeable"
-                self._remedy(refusal, destination if at_destination else subject, tries)
+                if destination and refusal.constraint == "Placeable":
+                    subject = destination
+                self._remedy(refusal, subject, tries)
             if verb == "place" and self.held() != thing:
                 self.do("pick", thing, destination)
         raise Stuck(f"Cannot {steps[0]}.")

@@ -15,6 +15,7 @@ HAND_SPAN = 0.25
 """Anything narrower can be picked up, by its rim if need be."""
 HIDING_HEIGHT = 0.09
 """A thing this tall, in metres, can hide another from a robot that looks down on it."""
+FURNITURE_HEIGHT = 0.5
 
 
 def kind(name: str) -> str:

@@ -48,7 +48,7 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
         for name, each in seen.items()
         if each["movable"]
         and "on" in each
-        and each["size"][2] > priors.HIDING_HEIGHT
+        and priors.HIDING_HEIGHT < each["size"][2] < priors.FURNITURE_HEIGHT
         and each.get("unseen_litres", 0) > HIDING_LITRES
     ]
     screens.sort(key=lambda name: -seen[name]["unseen_litres"])
