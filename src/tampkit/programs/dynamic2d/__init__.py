@@ -1,0 +1,1 @@
+"""Programs for the dynamic 2D environments."""

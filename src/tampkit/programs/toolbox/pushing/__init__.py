@@ -1,0 +1,1 @@
+"""Models of pushing things in the plane, and the two-fingered robot that does it."""
