@@ -16,10 +16,13 @@ Picture: TypeAlias = NDArray[np.uint8]
 Layout: TypeAlias = dict[str, tuple[str, Sequence[float]]]
 """For each object's name, its type's name and its features."""
 
+HALF_TURN = float(np.float32(pi))
+"""A little more than pi, so that a stored pi stays as it is."""
+
 
 def wrap(angle: float) -> float:
     """The same angle in [-pi, pi]."""
-    return angle if abs(angle) <= pi else (angle + pi) % tau - pi
+    return angle if abs(angle) <= HALF_TURN else (angle + pi) % tau - pi
 
 
 class ObjectSpace(StateSpace):

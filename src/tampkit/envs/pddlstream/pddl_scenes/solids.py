@@ -19,7 +19,7 @@ GREY = (0.55, 0.57, 0.6)
 CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 ROUNDING = 1e-5
 """Lengths below this are put down to single precision."""
-TRIES = 2000
+TRIES, RESTARTS = 2000, 20
 
 
 def turned(yaw: float) -> Vector:
@@ -103,7 +103,7 @@ def scatter(
 
     `clear_of` holds shapes in the plane. If the boxes jam before all are placed, it starts over.
     """
-    for _ in range(TRIES // 100):
+    for _ in range(RESTARTS):
         placed: list[Solid] = []
         for _ in range(TRIES):
             if len(placed) == len(halves):

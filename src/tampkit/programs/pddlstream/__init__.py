@@ -1,0 +1,1 @@
+"""Programs for the three environments on the scenes of PDDLStream."""
