@@ -81,7 +81,9 @@ class World:
         return self.effects_hold
 
     def seen(self):
-        return {}
+        return []
+
+    glimpsed = seen
 
 
 class Session:

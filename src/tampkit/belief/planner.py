@@ -1,7 +1,7 @@
 """The planner's belief over one episode: the problem, the plan and what has been certified."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from tampkit.belief import atoms, grants, search
 from tampkit.belief.atoms import Atom
@@ -50,11 +50,11 @@ class Planner:
         self.problem = problem
         self._adopt(())
 
-    def propose(self, steps: Sequence[str]) -> None:
+    def propose(self, steps: Sequence[str], sense: search.Sense = lambda _: None) -> None:
         """Adopt a plan that takes `steps` in order and reaches the goal."""
         if not self.problem.goal:
             raise UsageError("There is no goal yet. Call problem(goal=..., inventory=...) first.")
-        self._adopt(search.complete(self.problem, [Action.parse(step) for step in steps]))
+        self._adopt(search.complete(self.problem, [Action.parse(step) for step in steps], sense))
 
     def certify(self, supply: grants.Supply) -> grants.Certificate:
         """Certify the plan's first step."""
@@ -62,7 +62,7 @@ class Planner:
             raise UsageError("There is no step to take. Call plan() first.")
         return grants.certify(self.graph.plan[0], self.graph.of_step(0), self.receipts, supply)
 
-    def conclude(self, action: Action, sense: Callable[[Atom], bool | None]) -> bool:
+    def conclude(self, action: Action, sense: search.Sense) -> bool:
         """Take in what the sensors say after `action`. If its effect failed, so has the plan."""
         tests = action.ground(action.schema.confirm)
         confirmed = not tests or any(map(sense, tests))

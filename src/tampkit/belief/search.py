@@ -2,7 +2,7 @@
 
 import heapq
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tampkit.belief.atoms import Atom, Literal
 from tampkit.belief.problem import Problem
@@ -11,24 +11,34 @@ from tampkit.errors import UsageError
 
 MOST_STATES = 500
 IN_THE_WAY = ("Blocks", "Hides")
+Sense = Callable[[Atom], bool | None]
+"""What the sensors say of a fact."""
 
 
-def complete(problem: Problem, given: Sequence[Action]) -> list[Action]:
+def complete(
+    problem: Problem, given: Sequence[Action], sense: Sense = lambda _: None
+) -> list[Action]:
     """A plan that takes the `given` steps in order and then reaches the goal.
 
-    A plan that is already whole and valid comes back unchanged.
+    A plan that is already whole and valid comes back unchanged. `sense` only breaks ties.
     """
     state, plan = problem.state, list[Action]()
     for action in given:
         problem.require(action)
-        steps = [*_search(problem, state, action.requires, f"{action}"), action]
+        steps = [*_search(problem, state, action.requires, f"{action}", sense), action]
         state, plan = _after(state, steps), plan + steps
-    return plan + _search(problem, state, [Literal(atom) for atom in problem.goal], "the goal")
+    return plan + _search(
+        problem, state, [Literal(atom) for atom in problem.goal], "the goal", sense
+    )
 
 
-def _search(problem: Problem, start: State, wanted: list[Literal], purpose: str) -> list[Action]:
+def _search(
+    problem: Problem, start: State, wanted: list[Literal], purpose: str, sense: Sense
+) -> list[Action]:
     """The cheapest steps after which `wanted` holds: Dijkstra's search over the manipulations."""
     actions = _manipulations(problem, start, wanted)
+    # A thing that is only in the way should go back on what it stands on.
+    actions.sort(key=lambda a: not any(x in start or (x.head == "On" and sense(x)) for x in a.adds))
     order = itertools.count()
     frontier: list[tuple[int, int, State, list[Action]]] = [(0, next(order), start, [])]
     visited: set[State] = set()
@@ -71,8 +81,8 @@ def _enabler(atom: Atom) -> Action | None:
 def _manipulations(problem: Problem, state: State, wanted: list[Literal]) -> list[Action]:
     """The ground actions on things that are wanted, held or in the way.
 
-    A thing that is only in the way should go where it stood, and not where the goal needs room.
-    The search takes the first of equally cheap actions, so those come first.
+    The search takes the first of equally cheap actions, so those that take up room where the goal
+    needs it come last.
     """
     subjects = {name for literal in wanted for name in literal.atom.names}
     subjects |= {atom.names[0] for atom in state if atom.head in (*IN_THE_WAY, "Holding")}
@@ -86,7 +96,7 @@ def _manipulations(problem: Problem, state: State, wanted: list[Literal]) -> lis
         for others in itertools.product(things, repeat=len(schema.parameters) - 1)
         if subject not in others
     ]
-    return sorted(filter(problem.admits, actions), key=lambda a: state.isdisjoint(a.adds))
+    return list(filter(problem.admits, actions))
 
 
 def _essence(state: State, wanted: list[Literal]) -> State:

@@ -107,7 +107,7 @@ class Controller:
                 raise TampkitError("The motion has changed since it was certified.")
             self.planner.receipts.expire()
             self.tools.absorb(course, self._robot.execute(course.motion))
-        confirmed = self.planner.conclude(
-            certificate.action, lambda atom: self.tools.holds(atom.head, *atom.names)
-        )
-        return certificate, confirmed
+        return certificate, self.planner.conclude(certificate.action, self.sense)
+
+    def sense(self, atom: Atom) -> bool | None:
+        return self.tools.holds(atom.head, *atom.names)

@@ -29,11 +29,13 @@ class Routes:
         self._known = set(self._tools.seen())
 
     def status(self) -> Reply:
-        """The instruction, the clock, `facts`, the rest of the `plan`, and every thing `seen`."""
+        """The instruction, the clock, `facts`, the rest of the `plan`, every thing `seen`, and
+        those only `glimpsed`."""
         return self._referee.standing() | {
             "facts": sorted(map(str, self._planner.problem.facts)),
             "plan": [str(action) for action in self._planner.graph.plan],
             "seen": {name: self._tools.recall(name).summary() for name in self._tools.seen()},
+            "glimpsed": self._tools.glimpsed(),
         }
 
     def picture(self, kind: Literal["camera", "map"] = "camera") -> Reply:
@@ -49,7 +51,8 @@ class Routes:
         forget: Texts | None = None,
     ) -> Reply:
         """Revise the problem. `goal` and `hypotheses` are replaced, `inventory` and `facts` are
-        added to, and the facts in `forget` are dropped. Call `plan` afterwards."""
+        added to, and the facts in `forget` are dropped. Returns all that is `believed`. Call
+        `plan` afterwards."""
         ranked = [Hypothesis(each) if isinstance(each, str) else each for each in hypotheses or ()]
         self._planner.revise(
             [goal] if isinstance(goal, str) else goal,
@@ -63,12 +66,16 @@ class Routes:
     def plan(self, steps: Texts | Text | None = None) -> Reply:
         """Adopt a plan that takes `steps` in order and reaches the goal. Returns the whole `plan`,
         its epistemic `gaps`, and the `constraints` of its first step."""
-        self._planner.propose([steps] if isinstance(steps, str) else steps or ())
+        self._planner.propose(
+            [steps] if isinstance(steps, str) else steps or (), self._controller.sense
+        )
         graph = self._planner.graph
         gaps = graph.gaps(self._tools.seen())
         return {
             "plan": [str(action) for action in graph.plan],
-            "gaps": [f"{name} is unobserved; {action} needs it" for name, action in gaps.items()],
+            "gaps": [
+                f"{name} is not yet seen well; {action} needs it" for name, action in gaps.items()
+            ],
             "constraints": [str(factor) for factor in graph.of_step(0)],
         }
 
@@ -92,8 +99,8 @@ class Routes:
         return {"grant": self._planner.grants.grant(certificate)}
 
     def execute(self, grant: Text) -> Reply:
-        """Move. Returns the step `done`, whether its effect is `confirmed`, things `newly_seen`,
-        the `next` step, `seconds_left` and the episode's `outcome`, if it has one."""
+        """Move. Returns the step `done`, whether its effect is `confirmed`, things `newly_seen`
+        or `glimpsed`, the `next` step, `seconds_left` and any `outcome` of the episode."""
         certificate, confirmed = self._controller.execute(grant)
         new = [name for name in self._tools.seen() if name not in self._known]
         self._known.update(new)
@@ -102,6 +109,7 @@ class Routes:
             "done": str(certificate.action),
             "confirmed": confirmed,
             "newly_seen": new,
+            "glimpsed": self._tools.glimpsed(),
             "next": next(map(str, self._planner.graph.plan), None),
             "seconds_left": standing["seconds_left"],
             "outcome": standing["outcome"],

@@ -24,7 +24,7 @@ class Refused(Exception):
     def __init__(self, reply: dict[str, Any]) -> None:
         super().__init__(reply["error"])
         self.blockers: list[str] = reply.get("blockers", [])
-        """The things in the way, the one most worth moving first."""
+        """The things in the way that can be moved or shut, the one most worth it first."""
         self.unseen: bool = reply.get("unseen", False)
         """Whether an observation is missing: of a thing, or of the space to move in."""
         self.receipt: str | None = reply.get("receipt")
@@ -47,7 +47,7 @@ class Robot:
         try:
             while True:
                 reply = self.step()
-                print(_summary(reply), flush=True)
+                print(_summary(reply) + "\n", end="", flush=True)
                 if reply["outcome"] or not reply["next"]:
                     return reply["confirmed"]
         except Refused as refusal:
@@ -120,6 +120,9 @@ def _summary(reply: dict[str, Any]) -> str:
     parts = [f"{reply['done']}: {'done' if reply['confirmed'] else 'NOT confirmed; plan again'}"]
     if reply["newly_seen"]:
         parts.append(f"newly seen: {', '.join(reply['newly_seen'])}")
+    if reply["glimpsed"]:
+        parts.append(f"glimpsed: {', '.join(reply['glimpsed'])}")
+    parts.append(f"{reply['seconds_left']} s left")
     if reply["outcome"]:
         parts.append(f"the episode is over: {reply['outcome']}")
     return "; ".join(parts)

@@ -85,14 +85,19 @@ class Referee:
             return set()
         names = self._instance.geom_names
         pinched: dict[int, set[str]] = {pad: set() for pad in self._pads}
+        pads_alone: dict[str, bool] = defaultdict(lambda: True)
         for geoms, _ in self._contacts():
             for geom, other in (geoms, geoms[::-1]):
                 if self._geom_body[geom] in pinched:
                     pinched[self._geom_body[geom]].add(names[other])
+                elif names[geom] == "robot":
+                    pads_alone[names[other]] = False
         held = set.intersection(*pinched.values())
         for (first, second), force in self._forces().items():
-            # The squeeze is not a blow.
-            squeeze = 2 * self._instance.robot.gripper.force * (first == "robot" and second in held)
+            gripped = first == "robot" and second in held
+            if gripped and second in self._names and pads_alone[second]:
+                continue  # A real load on a loose object shows where it meets something else.
+            squeeze = 2 * self._instance.robot.gripper.force * gripped
             if force - squeeze > HARD_FORCE and {first, second} & {"robot", *held}:
                 if second in held and first != "robot":
                     first, second = second, first

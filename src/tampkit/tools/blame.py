@@ -48,11 +48,14 @@ class Blame:
         look = bool(unseen.sum() > most)
         if unseen.any():
             self._scene.wanted |= dict.fromkeys(self._names, points[unseen])
-        blockers = [thing.name for thing in ranked[:3]]
+        blockers = [thing.name for thing in ranked if _yields(thing)][:3]
         if look:
             otherwise = f"It needs space that is unseen; look at the {self._names[0]}."
+        elif blockers:
+            otherwise = ""
         elif hits:
-            otherwise = "" if blockers else "Something that has no name is in the way."
+            fixed = " and the ".join(thing.name for thing in ranked[:2]) or "surroundings"
+            otherwise = f"It would hit the {fixed}."
         return Unsatisfied(f"{failure} {otherwise}".strip(), blockers, look)
 
     def _owners(self, points: Array, limits: Array) -> list[Thing | None]:
@@ -61,6 +64,11 @@ class Blame:
         nearest = limits.astype(float)
         for thing in self._scene.things:
             near = (np.maximum(thing.low - points, points - thing.high) < 2 * _NEAR).all(axis=1)
+            if thing.kind == "drawer" and thing.is_open:
+                # It also hides the space below it, and keeps the robot out of there.
+                below = (thing.outline.outside(points) < _NEAR) & (points[:, 2] < thing.high[2])
+                for index in np.flatnonzero(below):
+                    nearest[index], owners[index] = 0, thing
             if self._scene.holding(thing) or not near.any():
                 continue
             if thing.movable and thing.small:
@@ -83,10 +91,16 @@ def out_of_view(scene: Scene, thing: Thing) -> Unsatisfied:
     for point in unproject(frame, pixels[nearer]):
         blame.clears(Hit(SOLID, 0, point))
     message = f"Under {ENOUGH_PIXELS} pixels of the {thing.name} are in view"
-    hiders = [name for name in blame.refusal("").blockers if _yields(scene.glimpsed(name))]
+    hiders = blame.refusal("").blockers
     if hiders and nearer.mean() > 0.5:
         return Unsatisfied(f"{message}.", hiders)
-    beside = [
+    beside = taller_neighbours(scene, thing) if len(pixels) else ()
+    return Unsatisfied(f"{message}; look at it.", beside, unseen=True)
+
+
+def taller_neighbours(scene: Scene, thing: Thing) -> list[str]:
+    """The movable things that stand close enough to a thing to hide it."""
+    return [
         other.name
         for other in scene.known()
         if other.movable
@@ -94,7 +108,6 @@ def out_of_view(scene: Scene, thing: Thing) -> Unsatisfied:
         and other.outline.distance(thing.points).min() < 2 * _NEAR
         and other.outline.top > thing.outline.top
     ]
-    return Unsatisfied(f"{message}; look at it.", beside if len(pixels) else (), unseen=True)
 
 
 def _gaps(points: Array, cloud: Array) -> Array:

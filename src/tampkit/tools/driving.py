@@ -119,7 +119,7 @@ def _turned(posture: Array, towards: Array) -> Array:
 def _no_route(scene: Scene, goal: Goal) -> Unsatisfied:
     """Why no place can be reached: a thing whose removal would open a way, or else unseen floor."""
     for thing in scene.things:
-        if thing.movable and not thing.small:
+        if (thing.movable and not thing.small) or thing.is_open:
             without = Floor(scene, gone=thing.outline.grown(0.1))
             if np.isfinite(without.cost(goal.places)).any():
                 return Unsatisfied(f"No route leads to the {goal.name}.", [thing.name])

@@ -15,11 +15,12 @@ from tampkit.robots.protocol import Array, Frame
 from tampkit.tools.courses import Contact, Rules
 from tampkit.tools.floor import Floor
 from tampkit.tools.fronts import THICKNESS, Front, measure, poor_view
-from tampkit.tools.grasps import APPROACH, SKIN, aimed, backed, is_empty, shadow
+from tampkit.tools.grasps import APPROACH, SKIN, is_empty, shadow
 from tampkit.tools.maneuvers import Maneuver, Stroke
+from tampkit.tools.pinches import aimed
 from tampkit.tools.protocol import Unsatisfied
 from tampkit.tools.scene import Scene
-from tampkit.tools.shapes import Prism, rigid, transform, turn, wrap
+from tampkit.tools.shapes import Prism, backed, rigid, transform, turn, wrap
 from tampkit.tools.sweeping import HAND, LOAD
 from tampkit.tools.things import Sighting
 from tampkit.tools.voxels import FREE, SOLID, UNSEEN

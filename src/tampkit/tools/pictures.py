@@ -13,6 +13,7 @@ from tampkit.tools.voxels import CELL
 
 _UNSEEN, _FREE, _SOLID, _ROBOT = (150, 150, 150), (255, 255, 255), (70, 80, 100), (0, 110, 220)
 _PIXELS_A_CELL = 5
+_TYPE = 13
 
 
 def camera_picture(scene: Scene) -> NDArray[np.uint8]:
@@ -48,7 +49,12 @@ def map_picture(scene: Scene) -> NDArray[np.uint8]:
 
 def _labelled(image: Image.Image, labels: dict[str, Array]) -> NDArray[np.uint8]:
     draw = ImageDraw.Draw(image)
-    for name, (x, y) in labels.items():
+    written: list[tuple[float, float]] = []
+    for name, (x, y) in sorted(labels.items(), key=lambda label: label[1][1]):
         draw.circle((x, y), 2, fill="red")
-        draw.text((x + 4, y), name, "yellow", font_size=13, stroke_width=2, stroke_fill="black")
+        for other_x, other_y in written:
+            if abs(x - other_x) < 7 * _TYPE and abs(y - other_y) < _TYPE:
+                y = other_y + _TYPE
+        written.append((x, y))
+        draw.text((x + 4, y), name, "yellow", font_size=_TYPE, stroke_width=2, stroke_fill="black")
     return np.asarray(image)

@@ -17,11 +17,12 @@ from tampkit.tools.blame import Blame
 from tampkit.tools.body import balls_around, padded
 from tampkit.tools.courses import Contact, Rules, room_for
 from tampkit.tools.floor import Floor
-from tampkit.tools.grasps import APPROACH, LIFT, SKIN, Grasp, Grasps, backed, resting, shifted
+from tampkit.tools.grasps import APPROACH, LIFT, SKIN, Grasps, resting
 from tampkit.tools.maneuvers import Maneuver, Stroke
+from tampkit.tools.pinches import Grasp
 from tampkit.tools.protocol import Unsatisfied
 from tampkit.tools.scene import Scene
-from tampkit.tools.shapes import Prism, rigid, turn, wrap
+from tampkit.tools.shapes import Prism, backed, rigid, shifted, turn, wrap
 from tampkit.tools.sweeping import LOAD
 from tampkit.tools.things import CLOSE_RANGE, Sighting
 from tampkit.tools.voxels import SOLID

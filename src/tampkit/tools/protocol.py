@@ -26,7 +26,7 @@ class Unsatisfied(Exception):
     def __init__(self, message: str, blockers: Sequence[str] = (), unseen: bool = False) -> None:
         super().__init__(message)
         self.blockers = tuple(blockers)
-        """The things in the way, by name. The one most worth moving comes first."""
+        """The things in the way that can be moved or shut, the one most worth it first."""
         self.unseen = unseen
         """Whether what is missing is an observation: of a thing, or of the space to move in."""
 
@@ -94,6 +94,9 @@ class Tools(Protocol):
 
     def seen(self) -> list[str]:
         """The names of the things that `recall` knows."""
+
+    def glimpsed(self) -> list[str]:
+        """The names of the movable things that have shown, but too little for `recall`."""
 
     def picture(self, kind: Literal["camera", "map"]) -> NDArray[np.uint8]:
         """The present view, or the map from above, with things labelled by name."""

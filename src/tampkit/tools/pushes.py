@@ -15,12 +15,13 @@ from scipy.spatial import KDTree
 from tampkit.robots.protocol import Array, Frame
 from tampkit.tools.blame import Blame
 from tampkit.tools.courses import Contact, Rules, room_for
-from tampkit.tools.grasps import APPROACH, SKIN, aimed, backed, in_grip, resting, shifted, vacated
+from tampkit.tools.grasps import APPROACH, SKIN, in_grip, resting, vacated
 from tampkit.tools.maneuvers import Maneuver, Stroke
+from tampkit.tools.pinches import aimed
 from tampkit.tools.placements import bearing, borne, load_of
 from tampkit.tools.protocol import Unsatisfied
 from tampkit.tools.scene import Scene
-from tampkit.tools.shapes import Prism, rigid, turn
+from tampkit.tools.shapes import Prism, backed, rigid, shifted, turn
 from tampkit.tools.things import Sighting
 from tampkit.tools.voxels import FREE, SOLID
 

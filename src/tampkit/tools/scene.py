@@ -120,7 +120,9 @@ class Scene:
         return thing
 
     def known(self) -> list[Thing]:
-        return [thing for thing in self.things if thing.pixels >= ENOUGH_PIXELS]
+        return [
+            thing for thing in self.things if thing.pixels >= ENOUGH_PIXELS and thing.kind != "wall"
+        ]
 
     def sighting(self, thing: Thing) -> Sighting:
         if thing.name not in self._sightings:

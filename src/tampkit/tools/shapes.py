@@ -33,6 +33,15 @@ def rigid(rotation: Array, position: Array) -> Array:
     return pose
 
 
+def backed(pose: Array, distance: float) -> Array:
+    """The tool's `pose` drawn back along its approach."""
+    return shifted(pose, -distance * pose[:3, 2])
+
+
+def shifted(pose: Array, by: Array | list[float]) -> Array:
+    return rigid(pose[:3, :3], pose[:3, 3] + by)
+
+
 def wrap(angle: Array | float) -> Array:
     """The same angle between -pi and pi."""
     return np.asarray((angle + math.pi) % math.tau - math.pi)

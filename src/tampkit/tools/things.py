@@ -15,7 +15,7 @@ from tampkit.tools.space import Space
 from tampkit.tools.voxels import FREE
 
 ENOUGH_PIXELS = 40
-CLOSE_RANGE = 1.7
+CLOSE_RANGE = 2.0
 """Only points seen from nearer than this are sure enough to put the hand by."""
 _LARGEST_OBJECT = 0.5
 _COARSE = 0.02
@@ -45,7 +45,7 @@ class Sighting:
         """Refuse a thing that is fixed, or not known well enough to put the hand by."""
         if not self.movable:
             raise Unsatisfied(f"The {self.name} is furniture, and cannot be {way}.")
-        if np.median(self.ranges) > CLOSE_RANGE:
+        if np.quantile(self.ranges, 0.2) > CLOSE_RANGE:
             message = f"The {self.name} has only been seen from afar; move to it."
             raise Unsatisfied(message, unseen=True)
 
@@ -171,7 +171,8 @@ def _best_views(views: list[Array]) -> Array:
     """The views about as near as the nearest that shows much of the thing. Noise grows fast."""
     ranges = np.array([view[:, 6].mean() for view in views])
     areas = np.array([len(view) for view in views]) * ranges**2
-    limit = 1.4 * ranges[areas >= 0.4 * areas.max()].min()
+    areas[ranges > max(CLOSE_RANGE, 1.4 * ranges.min())] = 0
+    limit = 1.3 * ranges[areas >= 0.75 * areas.max()].min()
     return np.vstack([view for view, far in zip(views, ranges, strict=True) if far <= limit])
 
 

@@ -21,7 +21,7 @@ from tampkit.tools import (
     views,
     voxels,
 )
-from tampkit.tools.blame import out_of_view
+from tampkit.tools.blame import out_of_view, taller_neighbours
 from tampkit.tools.courses import Course, Rules, room_for
 from tampkit.tools.floor import Floor
 from tampkit.tools.maneuvers import Target
@@ -45,9 +45,11 @@ class Toolkit:
     def recall(self, name: str) -> Sighting:
         thing = self.scene.glimpsed(name)
         if thing.pixels < ENOUGH_PIXELS:
+            where = thing.outline.centre.round(2).tolist()
             raise Unsatisfied(
-                f"Only {thing.pixels} pixels of the {name} have been seen, and {ENOUGH_PIXELS} are "
-                "needed; look at it.",
+                f"The {name} was glimpsed at {where}, in {thing.pixels} pixels of the "
+                f"{ENOUGH_PIXELS} that are needed; look at it.",
+                taller_neighbours(self.scene, thing),
                 unseen=True,
             )
         return self.scene.sighting(thing)
@@ -96,6 +98,9 @@ class Toolkit:
 
     def seen(self) -> list[str]:
         return [thing.name for thing in self.scene.known()]
+
+    def glimpsed(self) -> list[str]:
+        return [t.name for t in self.scene.things if t.movable and t.pixels < ENOUGH_PIXELS]
 
     def picture(self, kind: Literal["camera", "map"]) -> NDArray[np.uint8]:
         draw = pictures.camera_picture if kind == "camera" else pictures.map_picture

@@ -41,6 +41,14 @@ class Helper:
         except self.robot.Refused:
             return None
 
+    def neighbours_of_glimpse(self, name: str) -> list[str]:
+        """What may be hiding a thing of which only a little has shown."""
+        try:
+            self.robot.recall(name)
+        except self.robot.Refused as refusal:
+            return list(refusal.blockers)
+        return []
+
     def nearest(self, kinds: Collection[str], to: str | None = None) -> list[str]:
         """The seen things of some `kinds`, by their distance from a thing or else the robot."""
         seen, origin = self.seen, self.sighting(to) if to else None
@@ -73,7 +81,7 @@ class Helper:
             seen = self.sighting(blocker)
             if seen and not seen["movable"]:
                 self.do("close", blocker)
-            elif seen and min(seen["size"][:2]) < priors.HAND_SPAN:
+            elif seen and priors.can_be_held(seen):
                 self._put_aside(blocker)
             else:
                 self.do("push", blocker)

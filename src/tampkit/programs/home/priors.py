@@ -11,8 +11,6 @@ WORKTOPS = ("counter", "dining table", "side table", "coffee table")
 KEPT_COLD = ("apple", "orange", "lemon", "fruit", "milk", "milk carton")
 DOORS = {"refrigerator door": "refrigerator", "cabinet door": "cabinet"}
 """Each kind of door, and what it closes."""
-HAND_SPAN = 0.25
-"""Anything narrower can be picked up, by its rim if need be."""
 HIDING_HEIGHT = 0.09
 """A thing this tall, in metres, can hide another from a robot that looks down on it."""
 FURNITURE_HEIGHT = 0.5
@@ -35,3 +33,9 @@ def roles(name: str, seen: Seen | None) -> list[str]:
 def yields(seen: Seen) -> bool:
     """Whether a thing can be got out of the way."""
     return bool(seen["movable"] or seen.get("open"))
+
+
+def can_be_held(seen: Seen) -> bool:
+    """Whether a thing is narrow enough for the hand, or small and deep enough to have a rim."""
+    *footprint, height = seen["size"]
+    return bool(min(footprint) < 0.09 or (max(footprint) < 0.25 and height > 0.04))

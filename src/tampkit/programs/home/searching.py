@@ -40,6 +40,10 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
 
     seen = helper.seen
     worktops = helper.nearest(priors.WORKTOPS)
+    if thing in helper.robot.status()["glimpsed"]:
+        yield Guess(f"That was a glimpse of the {thing}.", look(thing))
+        for screen in helper.neighbours_of_glimpse(thing):
+            yield Guess(f"The {screen} hides the {thing}.", partial(_uncover, helper, screen))
     yield Guess(f"The {thing} is in plain view.", look("room"))
     for worktop in worktops:
         yield Guess(f"The {thing} is on the {worktop}.", look(worktop))
@@ -56,6 +60,8 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
         yield Guess(f"The {thing} can be seen behind the {screen}.", look(screen))
         yield Guess(f"The {screen} hides the {thing}.", partial(_uncover, helper, screen))
     yield Guess(f"The {thing} is in a part of the home not yet seen.", look("room"), 20)
+    for worktop in worktops:
+        yield Guess(f"The {thing} is at the other end of the {worktop}.", look(worktop))
     cold = thing in priors.KEPT_COLD
     stores = helper.nearest((*priors.DOORS, "drawer"))
     for store in sorted(stores, key=lambda name: ("refrigerator" in name) != cold):
