@@ -30,8 +30,27 @@ class Blame:
             self._hits.append(hit)
         return hit is None
 
+    def blockers(self) -> tuple[str, ...]:
+        """The things in the way that can be moved or shut, the most often hit first."""
+        return tuple(thing.name for thing, _ in self._culprits()[0] if _yields(thing))[:3]
+
     def refusal(self, failure: str, otherwise: str = "") -> Unsatisfied:
         """`failure` says which constraint failed; `otherwise` is why, if nothing is in the way."""
+        ranked, unseen = self._culprits()
+        look = len(unseen) > max((hits for thing, hits in ranked if _yields(thing)), default=0)
+        if len(unseen):
+            self._scene.wanted |= dict.fromkeys(self._names, unseen)
+        blockers = self.blockers()
+        if look:
+            otherwise = f"It needs space that is unseen; look at the {self._names[0]}."
+        elif blockers:
+            otherwise = ""
+        elif ranked:
+            otherwise = f"It would hit the {' and the '.join(t.name for t, _ in ranked[:2])}."
+        return Unsatisfied(f"{failure} {otherwise}".strip(), blockers, look)
+
+    def _culprits(self) -> tuple[list[tuple[Thing, int]], Array]:
+        """The things that were hit, with how often, and the unseen points that were."""
         hits = [hit for hit in self._hits if hit.verdict in (SOLID, UNSEEN)]
         hits = hits[:: 1 + len(hits) // _MOST_HITS]
         points = np.array([hit.point for hit in hits]).reshape(-1, 3)
@@ -43,20 +62,7 @@ class Blame:
             for owner, hidden in zip(owners, unseen, strict=True)
             if owner and not hidden and owner.name not in self._names
         )
-        ranked = sorted(counts, key=lambda thing: (not _yields(thing), -counts[thing]))
-        most = counts[ranked[0]] if ranked and _yields(ranked[0]) else 0
-        look = bool(unseen.sum() > most)
-        if unseen.any():
-            self._scene.wanted |= dict.fromkeys(self._names, points[unseen])
-        blockers = [thing.name for thing in ranked if _yields(thing)][:3]
-        if look:
-            otherwise = f"It needs space that is unseen; look at the {self._names[0]}."
-        elif blockers:
-            otherwise = ""
-        elif hits:
-            fixed = " and the ".join(thing.name for thing in ranked[:2]) or "surroundings"
-            otherwise = f"It would hit the {fixed}."
-        return Unsatisfied(f"{failure} {otherwise}".strip(), blockers, look)
+        return counts.most_common(), points[unseen]
 
     def _owners(self, points: Array, limits: Array) -> list[Thing | None]:
         """The thing nearest to each point, if any is within its limit."""
@@ -91,7 +97,7 @@ def out_of_view(scene: Scene, thing: Thing) -> Unsatisfied:
     for point in unproject(frame, pixels[nearer]):
         blame.clears(Hit(SOLID, 0, point))
     message = f"Under {ENOUGH_PIXELS} pixels of the {thing.name} are in view"
-    hiders = blame.refusal("").blockers
+    hiders = blame.blockers()
     if hiders and nearer.mean() > 0.5:
         return Unsatisfied(f"{message}.", hiders)
     beside = taller_neighbours(scene, thing) if len(pixels) else ()

@@ -41,6 +41,7 @@ class Grasps:
     shape: Prism
     options: tuple[Grasp, ...]
     held: bool = False
+    crowding: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -87,7 +88,8 @@ def grasps(scene: Scene, sighting: Sighting) -> Grasps:
             if blame.clears(room_for(scene, hand(grasp.opening), way_in, touched))
         ]
         if options:
-            return Grasps(name, shape, tuple(sorted(options, key=lambda grasp: grasp.cost)))
+            options.sort(key=lambda grasp: grasp.cost)
+            return Grasps(name, shape, tuple(options), crowding=blame.blockers())
     raise blame.refusal(f"No grasp of the {name} has room for the hand.")
 
 

@@ -56,6 +56,7 @@ class Handle:
     """How far it might be moved, the best first: radians about z, or metres outward."""
     shut: Prism
     """Its panel when it is closed."""
+    crowding: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -58,5 +58,9 @@ class Target(Protocol):
     def purpose(self) -> str:
         """Such as "pick up the apple"."""
 
+    @property
+    def crowding(self) -> tuple[str, ...]:
+        """Movable things that have already ruled some maneuvers out."""
+
     def maneuvers(self, scene: Scene) -> Iterator[Maneuver]:
         """The best first. Raises `Unsatisfied` if the robot is in no state to begin."""

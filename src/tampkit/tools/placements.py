@@ -55,6 +55,10 @@ class Placements:
         putting = f"put the {self.grasps.name} on the {self.support}"
         return putting if self.grasps.held else self.grasps.purpose
 
+    @property
+    def crowding(self) -> tuple[str, ...]:
+        return self.grasps.crowding
+
     def summary(self) -> dict[str, Any]:
         best = self.poses[0][:3, 3].round(2).tolist()
         return {"placements": len(self.poses), "grasps": len(self.grasps.options), "best": best}

@@ -15,7 +15,7 @@ from scipy.spatial import KDTree
 from tampkit.robots.protocol import Array, Frame
 from tampkit.tools.blame import Blame
 from tampkit.tools.courses import Contact, Rules, room_for
-from tampkit.tools.grasps import APPROACH, SKIN, in_grip, resting, vacated
+from tampkit.tools.grasps import APPROACH, SKIN, in_grip, resting, shadow, vacated
 from tampkit.tools.maneuvers import Maneuver, Stroke
 from tampkit.tools.pinches import aimed
 from tampkit.tools.placements import bearing, borne, load_of
@@ -27,7 +27,7 @@ from tampkit.tools.voxels import FREE, SOLID
 
 _DISTANCES = (0.25, 0.15)
 _YAWS = 16
-_PITCHES = np.radians([35, 60])
+_PITCHES = np.radians([30, 50])
 _OPENING = 0.05
 """Two fingertips apart keep a thing from turning away."""
 _FRICTION = 0.7
@@ -50,6 +50,7 @@ class Pushes:
     name: str
     shape: Prism
     options: tuple[Push, ...]
+    crowding: tuple[str, ...]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -85,7 +86,7 @@ def pushes(scene: Scene, sighting: Sighting) -> Pushes:
             options.append(push)
     if not options:
         raise blame.refusal(f"No push of the {name} has room.", "It would fall off.")
-    return Pushes(name, shape, tuple(options))
+    return Pushes(name, shape, tuple(options), blame.blockers())
 
 
 def _candidates(scene: Scene, shape: Prism) -> list[Push]:
@@ -119,7 +120,8 @@ def _push(scene: Scene, found: Pushes, push: Push) -> Maneuver:
     shape, motion = found.shape, rigid(np.eye(3), push.shift)
     touch, pushed = shape.pose @ push.grip, shape.moved(motion)
     run_up = _RUN_UP * push.shift / np.linalg.norm(push.shift)
-    left = [Contact(vacated(shape))]
+    left = [Contact(shape.grown(2 * SKIN).between(shape.bottom + SKIN, shape.top + 2 * SKIN))]
+    left.append(shadow(shape))
     reaching = Rules(scene.body.balls, resting(shape))
     sliding = Rules(in_grip(scene, shape, push.grip), [*resting(shape), _track(shape, push), *left])
     leaving, end = Rules(scene.body.balls, left), shifted(touch, push.shift)

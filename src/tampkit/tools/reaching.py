@@ -60,7 +60,9 @@ def ik(scene: Scene, target: Target) -> Reach:
             break
     if not solutions:
         far = f"It is out of reach from here; move to the {target.names[0]}."
-        raise blame.refusal(f"No stance lets the arm {target.purpose}.", far)
+        refusal = blame.refusal(f"No stance lets the arm {target.purpose}.", far)
+        refusal.blockers = refusal.blockers or target.crowding[:1]
+        raise refusal
     return Reach(target, tuple(solutions))
 
 

@@ -22,6 +22,7 @@ _MOST_ASKED = 32
 _SAME_FURNITURE = 0.6
 """Views of one kind of furniture with a gap under this are taken for one piece."""
 _SAME_THING = 0.05
+_SAME_MASK = 0.6
 
 
 class Tracker:
@@ -159,9 +160,14 @@ class Tracker:
         """The frame's masks. An asked name proves a synonym of a known kind, or a new kind."""
         masks = self._segmenter.segment(frame, self._kinds)
         for mask in self._segmenter.segment(frame, self._asked) if self._asked else ():
-            shares = {_overlap(mask.pixels, other.pixels): other.name for other in masks}
-            if shares and max(shares) > 0.5:
-                self._synonyms.setdefault(mask.name, shares[max(shares)])
+            same = [m.name for m in masks if _overlap(mask.pixels, m.pixels) > _SAME_MASK]
+            if same:
+                # From straight ahead, a refrigerator and its door have one mask.
+                ranks = {
+                    n: (n.split()[-1] == mask.name.split()[-1], n not in vocabulary.PARTS)
+                    for n in same
+                }
+                self._synonyms.setdefault(mask.name, max(ranks, key=ranks.__getitem__))
             elif mask.name not in self._synonyms:
                 masks.append(mask)
                 if mask.name not in self._kinds:

@@ -25,6 +25,7 @@ class Helper:
     def __init__(self, robot: Any) -> None:
         self.robot = robot
         self._clearing: list[str] = []
+        self._last = ""
 
     @property
     def seen(self) -> dict[str, Seen]:
@@ -141,12 +142,19 @@ class Helper:
             for name in refusal.blockers
             if name in seen and priors.yields(seen[name]) and name not in self._clearing
         ]
+        if refusal.constraint == "Reachable":
+            # From a poor stance, the blame falls on whatever is near.
+            if self._last != f"move({subject})" and not tries["again"]:
+                return self._look_again(subject, tries)
+            # A door that had to be opened is no blocker: shut, it would hide the thing again.
+            blockers = [name for name in blockers if priors.kind(name) not in priors.DOORS]
         if blockers and (tries["view"] or not refusal.unseen) and len(self._clearing) < MOST_NESTED:
             self._clear_for(refusal, min(blockers, key=lambda name: tries[name]), subject, tries)
         elif refusal.unseen and "move to" not in str(refusal) and self.look(subject):
             tries["view"] += 1
         else:
             self._look_again(subject, tries)
+        return None
 
     def _clear_for(self, refusal: Any, blocker: str, subject: str, tries: Counter[str]) -> None:
         tries.update(["clear", blocker])
@@ -177,6 +185,7 @@ class Helper:
         self.robot.plan(steps)
         while True:
             reply = self.robot.step()
+            self._last = reply["done"]
             if reply["done"] == steps[0] or not reply["confirmed"]:
                 return reply["confirmed"]
 

@@ -17,7 +17,7 @@ class Errand(NamedTuple):
 
 def errands(instruction: str) -> list[Errand]:
     """Such as "Put the apple and the orange in the bowl, then throw away the sponge"."""
-    text = re.sub(_FILLERS, " ", instruction.lower())
+    text = re.sub(_FILLERS, " ", instruction.lower().replace("out of", "from"))
     found: list[Errand] = []
     waiting: list[str] = []
     verb = ""
@@ -40,8 +40,8 @@ def errands(instruction: str) -> list[Errand]:
 
 def _thing_and_destination(clause: str) -> tuple[str, str]:
     """In "apple from fridge to plate on table", the other places only say where things are."""
-    thing, *rest = re.split(rf" (from|out of|of(?= \w+ (?:{_TO}) )|off|{_TO}) ", clause)
-    places = [(word, place) for word, place in zip(rest[::2], rest[1::2], strict=True)]
+    thing, *rest = re.split(rf" (from|off|{_TO}) ", clause)
+    places = list(zip(rest[::2], rest[1::2], strict=True))
     heading = [place for word, place in places if word.endswith("to")]
     resting = [place for word, place in places if re.fullmatch(_TO, word)]
     return thing, next(iter(heading + resting), "")
