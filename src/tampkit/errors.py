@@ -1,4 +1,4 @@
-"""The two ways a command fails, and their exit codes."""
+"""The ways a command fails, and their exit codes."""
 
 import difflib
 from collections.abc import Iterable
@@ -14,6 +14,14 @@ class UsageError(TampkitError):
     """A bad call or input. The message names the bad value and what to do instead."""
 
     exit_code = 2
+
+
+class NotSetUp(UsageError):
+    """The call is good, but this machine lacks a key or a program that it needs."""
+
+
+class NoProgram(TampkitError):
+    """A synthesis ended without a program to score."""
 
 
 def unknown(kind: str, value: str, valid: Iterable[str]) -> UsageError:

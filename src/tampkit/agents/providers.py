@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from tampkit.agents.pricing import Tokens
 from tampkit.agents.screening import Json, screen_messages, screen_responses
-from tampkit.errors import UsageError
+from tampkit.errors import NotSetUp, UsageError
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Provider:
         """Read the provider's usual variables. No error shows their values."""
         key = os.environ.get(self.key_variable, "").strip()
         if not key:
-            raise UsageError(
+            raise NotSetUp(
                 f"{self.key_variable} is not set. Set it to an API key, or use --agent external "
                 "to work with a subscription or another tool."
             )

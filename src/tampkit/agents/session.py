@@ -53,9 +53,9 @@ def preflight(settings: AgentSettings) -> AgentSettings:
         raise unknown("effort", effort, program.efforts)
     if not re.fullmatch(r"[\w.:/@-]{1,200}", model):
         raise UsageError(f"Bad model {model!r}. Give a name such as {program.default_model}.")
+    Tariff(program.provider.name, model, settings.price).require()
     locate(program, settings.agent)
     program.provider.endpoint()
-    Tariff(program.provider.name, model, settings.price).require()
     return msgspec.structs.replace(settings, model=model, effort=effort)
 
 

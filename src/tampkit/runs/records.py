@@ -94,6 +94,19 @@ class Manifest(Struct, frozen=True, kw_only=True):
     """The agent's settings, and whether its isolation and spend were `enforced`."""
 
 
+class Revision(Struct, frozen=True):
+    """A line of revisions.jsonl: a distinct committed program, scored on the held-out instances."""
+
+    commit: str
+    subject: str
+    """The first line of the agent's commit message."""
+    sha256: str
+    cost_usd: float | None
+    """What had been spent when it was committed. None for an external agent."""
+    episodes: int
+    solved: int
+
+
 class UsedSeed(Struct):
     """A line of seeds.jsonl: an instance that synthesis has seen."""
 

@@ -10,7 +10,7 @@ from tampkit.agents.choice import choose, managed
 from tampkit.agents.session import preflight
 from tampkit.agents.settings import Price
 from tampkit.envs import catalog
-from tampkit.errors import TampkitError, UsageError
+from tampkit.errors import NoProgram, TampkitError, UsageError
 from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import score
 from tampkit.evaluation.statistics import Result
@@ -127,7 +127,7 @@ def _freeze(run: Run, progress: Progress) -> None:
     except UsageError as error:
         spent = ledger.total(run.path)
         cost = f" The agent spent ${spent:.2f}." if spent else ""
-        raise TampkitError(f"{error} So there is no score.{cost} See {run.path}") from None
+        raise NoProgram(f"{error} So there is no score.{cost} See {run.path}") from None
     for name, reason in list(program.left_out.items())[:10]:
         progress.note(f"Left out of the program: {name} {reason}.")
     workspace.require_tools()
