@@ -22,7 +22,7 @@ from tampkit.tools.scene import Held, Scene
 from tampkit.tools.shapes import Prism, backed, shifted, transform
 from tampkit.tools.sweeping import HAND, LOAD, Balls
 from tampkit.tools.things import Sighting
-from tampkit.tools.voxels import FREE
+from tampkit.tools.voxels import FREE, UNSEEN
 
 APPROACH = 0.09
 """The hand moves straight along its own axis for this far before and after a grasp."""
@@ -30,6 +30,8 @@ LIFT = 0.04
 SKIN = 0.008
 """How far a thing's voxels may lie outside its fitted shape."""
 _SHADOW = 0.045
+_SEEN_FIRST = 8
+"""So many grasps that lie wholly in seen space are tried before any that does not."""
 _LOW_LIFT = 0.028
 _THINNEST = 0.002
 """A smaller gap between closed fingers means that the hand is empty."""
@@ -80,29 +82,33 @@ def grasps(scene: Scene, sighting: Sighting) -> Grasps:
             f"The {name} is {size} m, and offers no hold to a hand that opens to "
             f"{gripper.max_opening:.2f} m. It may be pushed instead."
         )
-    for in_shadow in (False, True):
-        touched = resting(shape, in_shadow)[1:]
-        options = [
-            replace(grasp, in_shadow=in_shadow)
-            for grasp, way_in in candidates
-            if blame.clears(room_for(scene, hand(grasp.opening), way_in, touched))
-        ]
-        if options:
-            options.sort(key=lambda grasp: grasp.cost)
-            return Grasps(name, shape, tuple(options), crowding=blame.blockers())
-    raise blame.refusal(f"No grasp of the {name} has room for the hand.")
+    options = []
+    for grasp, way_in in sorted(candidates, key=lambda candidate: candidate[0].cost):
+        for in_shadow in (False, True):
+            hit = room_for(scene, hand(grasp.opening), way_in, resting(shape, in_shadow)[1:])
+            if hit is None or hit.verdict != UNSEEN:
+                break
+        if blame.clears(hit):
+            options.append(replace(grasp, in_shadow=in_shadow))
+    if not options:
+        raise blame.refusal(f"No grasp of the {name} has room for the hand.")
+    first = [grasp for grasp in options if not grasp.in_shadow][:_SEEN_FIRST]
+    options = first + [grasp for grasp in options if grasp not in first]
+    return Grasps(name, shape, tuple(options), crowding=blame.blockers())
 
 
 def resting(shape: Prism, in_shadow: bool = False) -> list[Contact]:
     """What handling a thing where it stands has to touch: the surface under it, and itself."""
     rim = bulge_around(shape) + MARGIN[LOAD] + 0.004
-    contacts = [Contact(shape.grown(rim), LOAD), Contact(shape.grown(SKIN), HAND)]
+    # A fit to the near side of a round thing falls short of its flanks.
+    flanks = shape.grown(2 * SKIN).between(shape.bottom - SKIN, shape.top + SKIN)
+    contacts = [Contact(shape.grown(rim), LOAD), Contact(flanks, HAND)]
     return contacts + in_shadow * [shadow(shape)]
 
 
 def shadow(shape: Prism) -> Contact:
-    """The unseen space right by a thing, which the finger that goes behind it has to enter."""
-    return Contact(shape.grown(_SHADOW), HAND, unseen_only=True)
+    """The unseen space right by a thing, which it grazes, as does the finger behind it."""
+    return Contact(shape.grown(_SHADOW), HAND | LOAD, unseen_only=True)
 
 
 def in_grip(scene: Scene, shape: Prism, grip: Array) -> Balls:
@@ -120,7 +126,7 @@ def _pick(scene: Scene, found: Grasps, grasp: Grasp, low: bool) -> Maneuver:
     """If `low`, the thing is drawn out level, as from under a shelf."""
     shape, pose = found.shape, found.shape.pose @ grasp.grip
     laden = in_grip(scene, shape, grasp.grip)
-    touched = resting(shape, grasp.in_shadow)
+    touched = resting(shape, grasp.in_shadow or low)
     reaching, lifting = Rules(scene.body.balls, touched), Rules(laden, touched)
     lifted = shifted(pose, [0, 0, _LOW_LIFT if low else LIFT])
     # Drawing the thing towards the camera takes it away from the unseen space behind it.
