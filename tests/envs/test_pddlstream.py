@@ -126,8 +126,9 @@ def test_every_buildable_count_builds(name):
     assert len(set(sizes)) == 1
 
 
-def test_the_checker_passes_them():
-    assert [finding for finding in tampkit.check("pddlstream") if not finding.ok] == []
+@pytest.mark.parametrize("name", NAMES)
+def test_the_checker_passes_it(name):
+    assert [finding for finding in tampkit.check(name) if not finding.ok] == []
 
 
 def test_nothing_is_printed_and_bullet_does_not_grow():

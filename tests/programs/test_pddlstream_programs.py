@@ -22,12 +22,12 @@ SPACE = PR2.space([0.2] * 10, (-1.2, -1.4, 1.2, 1.4))
 STEPS = 150
 
 
-def play(scene, state, meddle=lambda step, action: action):
+def play(scene, state, meddle):
     """Whether the program solves it. `meddle` may change each action."""
     program = PROGRAMS[type(scene)].GeneratedApproach(scene.action_space, None, {})
     program.reset(state, {})
-    for step in range(STEPS):
-        state, _, solved, _, _ = scene.step(meddle(step, program.get_action(state)))
+    for _ in range(STEPS):
+        state, _, solved, _, _ = scene.step(meddle(program.get_action(state)))
         if solved:
             return True
     return False
@@ -54,7 +54,7 @@ def stops_short(scene, action, parts=10):
     [(Packing, 5, 3), (Packing, 9, 1), (Packing, 10, 1), (Blocked, 0, 12), (Rovers, 4, 12)],
 )
 def test_it_solves_without_passing_through_anything(kind, count, seeds):
-    def watch(step, action):
+    def watch(action):
         assert not stops_short(scene, action)
         return action
 
@@ -71,11 +71,12 @@ def test_a_step_through_a_table_leg_would_be_noticed():
 
 
 @pytest.mark.parametrize("kind", PROGRAMS)
-def test_it_recovers_when_any_one_action_is_lost(kind):
+def test_it_recovers_when_one_action_in_ten_is_lost(kind):
     with closing(kind()) as scene:
-        for lost in range(24):
-            state, _ = scene.reset(seed=1, options={"object_count": 2})
-            assert play(scene, state, lambda step, action, lost=lost: action * (step != lost)), lost
+        for seed in range(12):
+            state, _ = scene.reset(seed=seed, options={"object_count": 3})
+            rng = Random(seed)
+            assert play(scene, state, lambda action, rng=rng: action * (rng.random() > 0.1)), seed
 
 
 def test_the_toolbox_and_the_simulator_agree_on_the_tool():

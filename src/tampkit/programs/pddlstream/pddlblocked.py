@@ -26,7 +26,7 @@ LANE = Box.between((-0.3, -0.11, -0.07), (0.15, 0.11, 0.07))  # What the hand ne
 # allowed, lifts the forearm over the table.
 GRIP = from_rpy((-0.018, 0, 0.03), 0, radians(22), 0)
 GAP = 0.02  # Left around a block that is put down.
-NEAREST = 6  # Places considered for the blocker.
+NEAREST = 6  # Places considered for the blocker at first.
 
 
 class GeneratedApproach(Handler):
@@ -36,14 +36,15 @@ class GeneratedApproach(Handler):
         self.table, self.way_out = read_box(self.state, "near_table"), ()
         self.pen = read_box(self.state, GREEN).pose
         self.walls = [wall.placed(self.pen) for wall in WALLS]
+        # Chosen first and kept, as it decides where the blocker may go.
+        self.grasp = next(self.grasps(GREEN, self.room(without=BLOCKER), [0], self.config), None)
 
     def plan(self) -> Steps:
-        """Find the grasp of the green block first, as it decides where the blocker may go."""
+        """Clear the way, take the green block, and drop it on the plate."""
         if not self.holds(GREEN):
-            grasp = next(self.grasps(GREEN, self.room(without=BLOCKER), [0], self.config), None)
-            if grasp is None or not (yield from self.clear_the_way(grasp)):
+            if self.grasp is None or not (yield from self.clear_the_way(self.grasp)):
                 return
-            if not (yield from self.pick(GREEN, iter([grasp]))):
+            if not (yield from self.pick(GREEN, iter([self.grasp]))):
                 return
         yield from self.drop(GREEN, self.spots_on_plate())
 
@@ -69,7 +70,7 @@ class GeneratedApproach(Handler):
         yaw = yaw_of(read_box(self.state, BLOCKER).pose)
         return [
             spot
-            for spot in self.spots(BLOCKER, self.table, taken, yaw)[:NEAREST]
+            for spot in self.spots(BLOCKER, self.table, taken, yaw)[: NEAREST * (1 + self.attempt)]
             if Room(self.table, [Box(upright((*spot[:2], height), yaw), half)]).clear(*grasp)
         ]
 
