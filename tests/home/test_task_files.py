@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from tampkit.errors import UsageError
-from tampkit.home.task import MAX_FILE_BYTES, Position, load_task
+from tampkit.home.task import Position, load_task
 from tampkit.home.world import Home
+from tampkit.toml import MAX_FILE_BYTES
 from tests.home.kit import PLATE, bundled, read, task_text
 
 ROOT = Path(__file__).parents[2]

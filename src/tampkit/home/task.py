@@ -1,17 +1,15 @@
 """Task files: what stands where, the goal, and what each instance must be checked for."""
 
-import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tampkit import toml
 from tampkit.errors import UsageError, unknown
 from tampkit.home.names import OBJECTS, SUPPORTS, plain
 
 BUNDLED = Path(__file__).with_name("tasks")
-MAX_FILE_BYTES = 100_000
 MAX_MINUTES = 600
 MAX_DISTRACTORS = 6
 RELATIONS = ("on", "in", "near", "in_front_of")
@@ -92,30 +90,8 @@ class Task:
 
 def load_task(path: str | Path) -> Task:
     """Read a task file. The task is named after the file."""
-    path = Path(path)
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
-        if len(text) > MAX_FILE_BYTES:
-            raise UsageError(f"It is over {MAX_FILE_BYTES:,} characters. Is it a task file?")
-        return _task(path.stem, _parse(text))
-    except OSError as error:
-        raise UsageError(f"Cannot read the task file {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
-
-
-def _parse(text: str) -> dict[str, Any]:
-    # Text copied from a web page has no-break spaces, which look like any other.
-    text = text.replace("\N{NO-BREAK SPACE}", " ")
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        where = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().split("\n")[-1]
-        raise UsageError(f"Not valid TOML: {error}. Correct or remove {line[:80]!r}.") from None
+    with toml.opened(Path(path), "task file") as file:
+        return _task(Path(path).stem, file)
 
 
 def _task(name: str, file: dict[str, Any]) -> Task:
