@@ -68,6 +68,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     source: bool = False
     """Whether the program may import the simulator."""
     trust: bool = False
+    planner: bool = False
+    """Whether the program is the search-then-sample baseline."""
+    attempts: int = 1
+    """Independent syntheses that share the budget."""
     directory: str | None = None
     """Where a `module:factory` environment is looked for."""
     robot: str | None = None
