@@ -111,7 +111,9 @@ class Handler(BaseHTTPRequestHandler):
             number = len(self.server.requests)
             reply = next(self.server.script, say("done"))
         self.close_connection = True
-        speak = _messages if self.path.startswith("/v1/messages") else _responses
+        speak = {"messages": _messages, "responses": _responses, "completions": _chat}[
+            self.path.partition("?")[0].rpartition("/")[2]
+        ]
         whole, events, last = speak(reply, f"{self.server.server_port}_{number}", body["model"])
         if reply.kind == "error":
             whole = {"type": "error", "error": {"type": "api_error", "message": reply.text}}
@@ -138,7 +140,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def send_events(self, events):
         for event in events:
-            self.send_chunk(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n")
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.send_chunk(f"{name}data: {json.dumps(event)}\n\n")
 
     def send_chunk(self, text):
         self.wfile.write(f"{len(text):x}\r\n{text}\r\n".encode())
@@ -221,5 +224,24 @@ def _responses(reply, name, model):
         [
             {"type": "response.output_item.done", "output_index": 0, "item": item},
             {"type": "response.completed", "response": whole},
+        ],
+    )
+
+
+def _chat(reply, name, model):
+    """As `_messages`, for a reply in words."""
+    usage = {
+        "prompt_tokens": reply.input_tokens + reply.cache_read,
+        "prompt_tokens_details": {"cached_tokens": reply.cache_read},
+        "completion_tokens": reply.output_tokens,
+    }
+    head = {"id": f"chat_{name}", "object": "chat.completion.chunk", "model": model}
+    message = {"role": "assistant", "content": reply.text}
+    return (
+        head | {"choices": [{"message": message, "finish_reason": "stop"}], "usage": usage},
+        [head | {"choices": [{"index": 0, "delta": message}]}],
+        [
+            head | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]},
+            head | {"choices": [], "usage": usage},
         ],
     )

@@ -32,7 +32,7 @@ GUARDS = [
     (7, "runs/folder.py", "if any(path.iterdir()):", "if False:", "never_overwritten"),
     (7, "runs/journal.py", "if size and os.pread", "if False and os.pread", "killed_run_leaves and 9"),
     (8, "agents/ledger.py", "[entry.cost_usd for entry in earlier]", "[0.0 for _ in earlier]", "same_budget and claude"),
-    (8, "agents/session.py", ", settings.price).require()", ", settings.price)", "unknown_price_is_refused"),
+    (8, "agents/checks.py", ", settings.price).require()", ", settings.price)", "unknown_price_is_refused"),
     (9, "belief/grants.py", "        self._grants.clear()", "        pass", "AnyOrder"),
     (9, "belief/grants.py", "if (receipt.tool, receipt.inputs) != (factor.tool, inputs):", "if False:", "another_thing"),
     (9, "control/controller.py", "self.planner.receipts.expire()", "pass", "stale_receipt"),

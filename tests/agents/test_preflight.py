@@ -43,6 +43,7 @@ def test_refuses_before_creating_anything(settings, advice, tmp_path):
     [("OPENAI_API_KEY", ""), ("OPENAI_API_KEY", "a\nb"), ("OPENAI_BASE_URL", "localhost:80")],
 )
 def test_names_a_bad_variable(name, value, monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")  # one on loopback needs no key
     monkeypatch.setenv(name, value)
     with pytest.raises(UsageError, match=name):
         preflight(AgentSettings("codex"))

@@ -17,7 +17,7 @@ from tampkit.acting.stage import (
     robot_sandbox,
 )
 from tampkit.agents import external, ledger
-from tampkit.agents.choice import choose, managed
+from tampkit.agents.choice import WITH_TOOLS, choose, managed
 from tampkit.agents.session import open_session, preflight
 from tampkit.agents.settings import AgentSettings, Price
 from tampkit.agents.workplace import fill
@@ -28,7 +28,7 @@ from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import result_of, unplayed
 from tampkit.evaluation.statistics import Result
 from tampkit.progress import Progress
-from tampkit.runs.folder import Run, slug
+from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode, Instance
 from tampkit.sandbox.bubblewrap import require_sandbox
 
@@ -65,7 +65,7 @@ def act(
     settings = schedule.settle(
         specs, env=env, episodes=episodes, seed=seed, workers=1, robot=robot, clock=clock
     )
-    recorded = choose(agent, model, effort, budget, price)
+    recorded = choose(agent, WITH_TOOLS, model=model, effort=effort, budget=budget, price=price)
     if not recorded["enforced"] and len(specs) * episodes > 1:
         raise UsageError("An external agent plays one episode a run, so that each starts afresh.")
     require_sandbox()
@@ -105,7 +105,7 @@ def play(run: Run, progress: Progress) -> Result:
 def _play_episode(
     run: Run, instance: Instance, agent: AgentSettings | None, progress: Progress
 ) -> Episode:
-    folder = run.path / "agents" / slug(instance.env) / str(instance.index)
+    folder = run.agent_folder(instance)
     _set_aside(run, instance, folder)
     text = handbook(run.task_file(instance.env), run.manifest.settings.clock == "all")
     lay_workspace(run, text)

@@ -15,8 +15,6 @@ class ClaudeCode:
     package = "claude_agent_sdk"
     folder = "_bundled"
     provider = ANTHROPIC
-    default_model = "claude-opus-5"
-    efforts: tuple[str, ...] = ("low", "medium", "high", "xhigh", "max")
 
     def variables(self, settings: AgentSettings) -> dict[str, str]:
         return {

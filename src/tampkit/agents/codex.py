@@ -28,8 +28,6 @@ class Codex:
     package = "codex_cli_bin"
     folder = "."
     provider = OPENAI
-    default_model = "gpt-6-astra"
-    efforts: tuple[str, ...] = ("low", "medium", "high", "xhigh", "max")
 
     def variables(self, settings: AgentSettings) -> dict[str, str]:
         # CODEX_HOME must exist, and the host creates nothing below the agent's home.

@@ -31,8 +31,12 @@ def entries(folder: Path) -> list[Entry]:
 
 
 def total(folder: Path) -> float:
-    """US dollars spent by the run in `folder`. A request in flight counts at its estimate."""
-    return math.fsum(entry.cost_usd for entry in entries(folder))
+    """US dollars spent by the run in `folder`, with its attempts or its episodes' agents.
+
+    A request in flight counts at its estimate.
+    """
+    places = [folder, *folder.glob("attempts/*"), *folder.glob("agents/*/*")]
+    return math.fsum(entry.cost_usd for place in places for entry in entries(place))
 
 
 class Ledger:

@@ -18,6 +18,12 @@ MOST_INPUT = 1_050_000
 MOST_OUTPUT = 128_000
 PICTURE = re.compile(rb'(?:data:image/\w+;base64,|"data":"(?=iVBOR|/9j/))[\w+/=]+')
 FINAL = ("message_delta", "response.completed", "response.incomplete", "response.failed")
+BEGINNINGS = ("message_start", "content_block", "response.output")
+CHAT_NAMES = {
+    "prompt_tokens": "input_tokens",
+    "completion_tokens": "output_tokens",
+    "prompt_tokens_details": "input_tokens_details",
+}
 
 
 class Meter:
@@ -36,7 +42,7 @@ class Meter:
         self._limit = limit if isinstance(limit, int) and 0 < limit < MOST_OUTPUT else MOST_OUTPUT
         self._usage: Json = {}
         self._output_bytes = 0
-        self._began = False
+        self._began = self._chosen = False
         self._start = time.monotonic()
 
     def read(self, data: bytes) -> None:
@@ -45,15 +51,16 @@ class Meter:
             event = msgspec.json.decode(data, type=dict)
         except msgspec.DecodeError:  # such as [DONE], or an event cut short
             return
-        kind = str(event.get("type"))
+        kind, choices = str(event.get("type")), event.get("choices")
         usage = (event.get("message") or event.get("response") or event) if kind != "error" else {}
-        usage = usage.get("usage") or {}
+        usage = {CHAT_NAMES.get(name, name): n for name, n in (usage.get("usage") or {}).items()}
         self._usage |= {name: value for name, value in usage.items() if value is not None}
+        self._chosen |= any(choice.get("finish_reason") for choice in choices or ())
         if "output_tokens" in usage and "input_tokens" in self._usage:
-            self.complete |= kind in FINAL or not self._streamed
-        self.failed |= kind in ("error", "response.failed")
-        self._began |= kind.startswith(("message_start", "content_block", "response.output"))
-        self._output_bytes += len(str(event.get("delta", "")))
+            self.complete |= kind in FINAL or self._chosen or not self._streamed
+        self.failed |= kind in ("error", "response.failed") or bool(event.get("error"))
+        self._began |= bool(choices) or kind.startswith(BEGINNINGS)
+        self._output_bytes += len(str((choices or [event])[0].get("delta", "")))
 
     def estimate(self, ahead: float = 0) -> Tokens:
         """What the request may have used if its connection closed `ahead` seconds from now."""

@@ -38,8 +38,6 @@ class Program(Protocol):
     folder: str
     """The part of that package to mount at `INSTALLED`."""
     provider: Provider
-    default_model: str
-    efforts: tuple[str, ...]
 
     def variables(self, settings: AgentSettings) -> dict[str, str]: ...
 

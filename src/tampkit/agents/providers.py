@@ -1,13 +1,15 @@
-"""How the two model APIs differ."""
+"""How the model APIs differ."""
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from tampkit.agents.pricing import Tokens
-from tampkit.agents.screening import Json, screen_messages, screen_responses
+from tampkit.agents.screening import Json, screen_chat, screen_messages, screen_responses
 from tampkit.errors import NotSetUp, UsageError
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Provider:
     """One model API."""
 
     name: str
+    default_model: str
     default_url: str
     route: str
     """The one path that the proxy serves."""
@@ -47,14 +50,6 @@ class Provider:
 
     def endpoint(self) -> Endpoint:
         """Read the provider's usual variables. No error shows their values."""
-        key = os.environ.get(self.key_variable, "").strip()
-        if not key:
-            raise NotSetUp(
-                f"{self.key_variable} is not set. Set it to an API key, or use --agent external "
-                "to work with a subscription or another tool."
-            )
-        if not (key.isascii() and key.isprintable()):
-            raise UsageError(f"{self.key_variable} has characters that no key has. Set it again.")
         base = os.environ.get(self.url_variable, "").strip() or self.default_url
         try:
             parts = urlsplit(base)
@@ -65,6 +60,16 @@ class Provider:
             raise UsageError(
                 f"{self.url_variable} must be a URL without a login, such as {self.default_url}."
             )
+        key = os.environ.get(self.key_variable, "").strip()
+        if not key and parts.hostname in LOOPBACK:
+            key = "none"
+        if not key:
+            raise NotSetUp(
+                f"{self.key_variable} is not set. Set it to an API key, or use --agent external "
+                "to work with a subscription or another tool."
+            )
+        if not (key.isascii() and key.isprintable()):
+            raise UsageError(f"{self.key_variable} has characters that no key has. Set it again.")
         return Endpoint(base.rstrip("/") + self.suffix, key)
 
 
@@ -84,6 +89,7 @@ def _responses_tokens(usage: Json) -> Tokens:
 
 ANTHROPIC = Provider(
     name="anthropic",
+    default_model="claude-opus-5",
     default_url="https://api.anthropic.com",
     route="/v1/messages",
     suffix="/v1/messages",
@@ -95,6 +101,7 @@ ANTHROPIC = Provider(
 )
 OPENAI = Provider(
     name="openai",
+    default_model="gpt-6-astra",
     default_url="https://api.openai.com/v1",
     route="/v1/responses",
     suffix="/responses",
@@ -107,3 +114,7 @@ OPENAI = Provider(
     screen=screen_responses,
     tokens=_responses_tokens,
 )
+OPENAI_CHAT = replace(
+    OPENAI, route="/v1/chat/completions", suffix="/chat/completions", screen=screen_chat
+)
+"""The API that OpenAI-compatible servers speak."""

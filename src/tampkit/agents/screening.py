@@ -31,6 +31,7 @@ RESPONSES_PARTS = {
     *("input_text", "output_text", "reasoning_text", "text", "refusal", "encrypted_content"),
     *("input_image", "input_file"),
 }
+CHAT_FIELDS = {"model", "messages", "stream", "stream_options", "reasoning_effort", "service_tier"}
 
 
 class Refusal(Exception):
@@ -73,6 +74,15 @@ def screen_responses(body: Json) -> None:
             inline = str(part.get("image_url") or "data:").startswith("data:")
             if part.get("file_id") or part.get("file_url") or not inline:
                 raise Refusal("An input by URL or file id is not allowed. Send its data inline.")
+
+
+def screen_chat(body: Json) -> None:
+    """Check a request to OpenAI's Chat Completions API, of which only plain text is needed."""
+    _fields(body, CHAT_FIELDS)
+    _allow("service_tier", body.get("service_tier"), (None, "default"))
+    for message in _objects(body.get("messages")):
+        for part in _objects(message.get("content")):
+            _allow("content type", part.get("type"), ("text",))
 
 
 def _blocks(content: Any) -> None:

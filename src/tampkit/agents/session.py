@@ -1,7 +1,6 @@
 """A coding agent at work in a sandbox, on a budget."""
 
 import contextlib
-import math
 import re
 import subprocess
 import tempfile
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from tampkit.agents.checks import require_payable
 from tampkit.agents.claude import ClaudeCode
 from tampkit.agents.codex import Codex
 from tampkit.agents.ledger import Ledger
@@ -45,18 +45,14 @@ def preflight(settings: AgentSettings) -> AgentSettings:
     if settings.agent not in PROGRAMS:
         raise unknown("agent", settings.agent, PROGRAMS)
     program = PROGRAMS[settings.agent]
-    model = program.default_model if settings.model is None else settings.model
+    if settings.provider is not None:
+        raise UsageError(f"--provider is for genplan and one-shot. {program.title} has its own.")
+    model = program.provider.default_model if settings.model is None else settings.model
     effort = DEFAULT_EFFORT if settings.effort is None else settings.effort
-    if not 0 < settings.budget < math.inf:
-        raise UsageError(f"Bad budget {settings.budget:g}. Give US dollars above 0, such as 20.")
-    if effort not in program.efforts:
-        raise unknown("effort", effort, program.efforts)
-    if not re.fullmatch(r"[\w.:/@-]{1,200}", model):
-        raise UsageError(f"Bad model {model!r}. Give a name such as {program.default_model}.")
-    Tariff(program.provider.name, model, settings.price).require()
+    settings = msgspec.structs.replace(settings, model=model, effort=effort)
+    require_payable(settings, program.provider)
     locate(program, settings.agent)
-    program.provider.endpoint()
-    return msgspec.structs.replace(settings, model=model, effort=effort)
+    return settings
 
 
 @contextlib.contextmanager

@@ -38,7 +38,7 @@ class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class AgentSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A user's choice of agent. `session.preflight` fills in what is None."""
+    """A user's choice of agent. `choice.ready` fills in what is None."""
 
     agent: str
     model: str | None = None
@@ -47,3 +47,5 @@ class AgentSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """US dollars for the whole run, resumes included."""
     price: Price | None = None
     """Replaces the model's listed price."""
+    provider: str | None = None
+    """Whose API a model without tools is asked through. A coding agent has its own."""

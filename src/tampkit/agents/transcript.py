@@ -33,6 +33,9 @@ class Transcript:
             if self._path.stat().st_size >= TRANSCRIPT_BYTES:
                 journal.append(self._path, {"type": "tampkit.full", "bytes": TRANSCRIPT_BYTES})
 
+    def records(self) -> list[Json]:
+        return journal.read(self._path, dict)
+
 
 def follow(process: subprocess.Popen[bytes]) -> Iterator[Json | None]:
     """A record for each line that `process` prints, and None for each pause, until it ends."""

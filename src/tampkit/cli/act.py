@@ -11,7 +11,7 @@ from tampkit.cli.running import run_and_show
 
 @click.command()
 @click.argument("env", metavar="TASK")
-@options.agent
+@options.agent("claude, codex or external.")
 @options.home
 @click.option("--episodes", default=1, help="Instances of each task. They share the budget.")
 @options.run

@@ -35,19 +35,22 @@ scoring = _all_of(
     click.option("--workers", type=int, help="Episodes side by side.  [default: one a core]"),
     run,
 )
-agent = _all_of(
-    click.option("--agent", default="claude", help="claude, codex or external."),
-    click.option("--model", help="[default: the agent's usual model]"),
-    click.option("--effort", help="The model's reasoning effort.  [default: high]"),
-    click.option("--budget", default=20.0, metavar="DOLLARS", help="For the whole run."),
-    click.option("--price", metavar="IN,OUT", help="Dollars a million tokens, if not listed."),
-)
 home = _all_of(
     click.option("--robot", help="For tasks in the home.  [default: rby1]"),
     click.option(
         "--clock", metavar="all|motion", help="Whether waiting uses a task's time.  [default: all]"
     ),
 )
+
+
+def agent(choices: str) -> Decorator:
+    return _all_of(
+        click.option("--agent", default="claude", help=choices),
+        click.option("--model", help="[default: the agent's usual model]"),
+        click.option("--effort", help="The model's reasoning effort."),
+        click.option("--budget", default=20.0, metavar="DOLLARS", help="For the whole run."),
+        click.option("--price", metavar="IN,OUT", help="Dollars a million tokens, if not listed."),
+    )
 
 
 def parse_counts(text: str | None) -> list[int] | None:

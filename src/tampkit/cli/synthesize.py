@@ -11,8 +11,10 @@ from tampkit.cli.running import run_and_show
 
 @click.command()
 @click.argument("env")
-@options.agent
+@options.agent("claude, codex, genplan, one-shot or external.")
 @click.option("--source", is_flag=True, help="Show the agent the simulator's code.")
+@click.option("--provider", metavar="anthropic|openai", help="The API for genplan and one-shot.")
+@click.option("--attempts", default=1, help="Share the budget among so many, and freeze the best.")
 @options.scoring
 def synthesize(**arguments: Any) -> None:
     """Have a coding agent write a program, and score it.

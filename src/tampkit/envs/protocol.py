@@ -92,6 +92,8 @@ class EnvSpec(Spec):
     """The distributions that `--source` reveals, with all that they require."""
     source_paths: tuple[str, ...] = ()
     """Modules or packages outside any distribution that `--source` reveals."""
+    defining_files: Callable[[], list[Path]] | None = None
+    """The files to show a model that cannot browse. By default, the Python in `source_paths`."""
     short_action: int | None = None
     """A shorter action length that is also accepted, and padded with zeros."""
 

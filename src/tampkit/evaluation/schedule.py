@@ -36,11 +36,11 @@ def settle(
     **others: Any,
 ) -> Settings:
     """Check a call's options and fill in the defaults."""
-    _require_whole("--episodes", episodes, 1, MOST_EPISODES)
+    whole("--episodes", episodes, 1, MOST_EPISODES)
     if seed is not None:
-        _require_whole("--seed", seed, 0, 2**63 - 1)
+        whole("--seed", seed, 0, 2**63 - 1)
     if workers is not None:
-        _require_whole("--workers", workers, 1, MOST_WORKERS)
+        whole("--workers", workers, 1, MOST_WORKERS)
     if not 0 < time_limit <= LONGEST_TIME_LIMIT:
         raise UsageError(
             f"--time-limit is {time_limit}; it must be over 0 and at most {LONGEST_TIME_LIMIT} s."
@@ -106,6 +106,8 @@ def _counts(spec: Spec, asked: Sequence[int] | None, alone: bool) -> tuple[int, 
     return tuple(map(int, asked))
 
 
-def _require_whole(option: str, value: int, lowest: int, highest: int) -> None:
+def whole(option: str, value: int, lowest: int, highest: int) -> int:
+    """`value`, if it is a whole number in range."""
     if not isinstance(value, int | np.integer) or not lowest <= value <= highest:
         raise UsageError(f"{option} is {value}; it must be a whole number, {lowest} to {highest}.")
+    return int(value)

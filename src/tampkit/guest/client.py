@@ -86,7 +86,8 @@ class RemoteEnv:
     def try_program(self, seed: int, object_count: int | None = None) -> dict[str, Any]:
         """Run `approach.py` for one episode exactly as the evaluation will. Returns the record.
 
-        That episode becomes the current one, so you can draw it or step on from its end.
+        Its `state` is the last one. That episode becomes the current one, so you can draw it
+        or step on from its end.
         """
         self._spaces = {}
         return self._call("trial", seed=seed, object_count=object_count)

@@ -19,12 +19,16 @@ from numpy.typing import NDArray
 
 from tampkit.errors import UsageError
 from tampkit.runs import journal, locks
-from tampkit.runs.records import FORMAT, Episode, Instance, Manifest, UsedSeed
+from tampkit.runs.records import FORMAT, Episode, Instance, Manifest, Revision, UsedSeed
 
 MANIFEST = "run.json"
+STUDY = "study.json"
+FAILURE = "failure.json"
+"""In a study's run whose agent left no program."""
 PACKAGES = (
     *("tampkit", "kindergarden", "gymnasium", "numpy", "scipy", "mujoco", "pymunk"),
     *("pybullet-arm64", "genai-prices", "claude-agent-sdk", "openai-codex-cli-bin"),
+    *("anthropic", "openai", "bilevel-planning"),
 )
 
 
@@ -84,6 +88,11 @@ class Run:
         path = self.path.relative_to(Path.cwd()) if nearby else self.path
         return shlex.join(["tampkit", verb, str(path), *arguments])
 
+    def replay_command(self, instance: Instance) -> str:
+        which = ["--env", instance.env] if len(self.manifest.settings.counts) > 1 else []
+        video = ["--episode", str(instance.index), "--video", "failure.mp4"]
+        return self.command("replay", *which, *video)
+
     def program(self, env: str) -> Path:
         """The folder of the frozen program for `env`."""
         own = self.path / program_folder(env)
@@ -109,6 +118,21 @@ class Run:
 
     def requests_file(self, instance: Instance) -> Path:
         return self.path / "requests" / slug(instance.env) / f"{instance.index}.jsonl"
+
+    def agent_folder(self, instance: Instance) -> Path:
+        return self.path / "agents" / slug(instance.env) / str(instance.index)
+
+    def attempt_folder(self, number: int) -> Path:
+        return self.path / "attempts" / str(number)
+
+    def authors_folder(self) -> Path:
+        """Where the frozen program's history, transcript and ledger are."""
+        number = self.manifest.attempt
+        return self.path if number is None else self.attempt_folder(number)
+
+    def revisions(self) -> list[Revision]:
+        """Those that have been scored, in the order of their commits."""
+        return journal.read(self.path / "revisions.jsonl", Revision)
 
     def task_file(self, env: str) -> Path:
         return self.path / task_copy(env)

@@ -96,6 +96,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     sandboxed: bool = True
     agent: dict[str, Any] | None = None
     """The agent's settings, and whether its isolation and spend were `enforced`."""
+    attempt: int | None = None
+    """Of several attempts, the one that was frozen."""
 
 
 class Revision(Struct, frozen=True):

@@ -21,6 +21,7 @@ def task_text(spec: EnvSpec, settings: Settings, metered: bool) -> str:
     return render(
         "task",
         description=description(spec.name),
+        interface=render("interface"),
         fixed=spec.fixed,
         example_count=max(spec.design_counts),
         largest_count=spec.buildable[-1],

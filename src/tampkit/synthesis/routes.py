@@ -99,7 +99,8 @@ class Probe:
         episode = run_episode(self._simulation, self._host, instance, time_limit)
         self._started = True
         left_out = [f"{name} {reason}" for name, reason in program.left_out.items()]
-        return msgspec.to_builtins(episode) | {"left_out": left_out[:LEFT_OUT_SHOWN]}
+        extra = {"left_out": left_out[:LEFT_OUT_SHOWN], "state": self._simulation.state}
+        return msgspec.to_builtins(episode) | extra
 
     def close(self) -> None:
         if self._host:

@@ -4,6 +4,7 @@ Once an agent has had the folder, the host only reads it, through `read_program`
 only inside the sandbox.
 """
 
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -53,11 +54,20 @@ def prepare(run: Run, spec: EnvSpec, task: str, simulator: Path) -> None:
                 if spec.family != "user":
                     raise
                 break  # a user's environment need not draw
-    first_commit = "git init -q -b main && git add -A && git commit -q -m 'The task'"
-    code, output = sandbox_around(draft).run(["sh", "-c", first_commit])
+    _git(draft, "git init -q -b main && git add -A && git commit -q -m 'The task'")
+    draft.rename(run.workspace)
+
+
+def commit(run: Run, subject: str) -> None:
+    """Record the workspace as it stands, for a model that cannot."""
+    script = "rm -f .git/index.lock; git add -A && git commit -q --allow-empty -m "
+    _git(run.workspace, script + shlex.quote(subject))
+
+
+def _git(folder: Path, script: str) -> None:
+    code, output = sandbox_around(folder).run(["sh", "-c", script])
     if code:
         raise TampkitError(f"git failed in the sandbox: {output}")
-    draft.rename(run.workspace)
 
 
 def agent_sandbox(run: Run, spec: EnvSpec, simulator: Path) -> Sandbox:

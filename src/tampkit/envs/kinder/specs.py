@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,16 @@ def _task(name: str, family: str) -> str:
     return "\n".join((TASKS / f"{part}.md").read_text(encoding="utf-8") for part in parts)
 
 
+def _defining_files(name: str) -> list[Path]:
+    recipe = RECIPES[name]
+    envs = Path(str(metadata.distribution("kindergarden").locate_file("kinder/envs")))
+    family = envs / recipe.spec.family
+    files = [family / f"{each}.py" for each in (recipe.module, "base_env", "object_types", "utils")]
+    if task := recipe.arguments(max(recipe.spec.design_counts)).get("task_config_path"):
+        return [family / task, *files, family / "robots" / "tidybot_robot_env.py"]
+    return [*files, envs / "utils.py"]
+
+
 def _env(
     family: str,
     name: str,
@@ -63,6 +74,7 @@ def _env(
         load=partial(_load, name),
         task=partial(_task, name, family),
         source=("kindergarden",),
+        defining_files=partial(_defining_files, name),
         **others,
     )
     keywords = arguments if callable(arguments) else lambda count: {arguments: count}
