@@ -22,9 +22,16 @@ if TYPE_CHECKING:
     from tampkit.inspection import describe as describe
     from tampkit.inspection import doctor as doctor
     from tampkit.progress import Progress as Progress
+    from tampkit.reporting.compare import Comparison as Comparison
+    from tampkit.reporting.compare import compare as compare
     from tampkit.reporting.replay import Replay as Replay
     from tampkit.reporting.replay import replay as replay
+    from tampkit.reporting.report import report as report
     from tampkit.runs.records import Episode as Episode
+    from tampkit.runs.records import Revision as Revision
+    from tampkit.studies.study import Study as Study
+    from tampkit.studies.study import study as study
+    from tampkit.synthesis.revisions import revisions as revisions
     from tampkit.synthesis.synthesize import synthesize as synthesize
 
 # Loaded on first use, so that `tampkit --help` imports no NumPy.
@@ -41,7 +48,11 @@ _EXPORTS = {
     "evaluation.statistics": ["Result", "Summary"],
     "progress": ["Progress"],
     "reporting.replay": ["Replay", "replay"],
-    "runs.records": ["Episode"],
+    "reporting.compare": ["Comparison", "compare"],
+    "reporting.report": ["report"],
+    "runs.records": ["Episode", "Revision"],
+    "studies.study": ["Study", "study"],
+    "synthesis.revisions": ["revisions"],
     "continuing": ["execute", "finish", "resume"],
     "synthesis.synthesize": ["synthesize"],
 }

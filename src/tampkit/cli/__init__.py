@@ -4,7 +4,19 @@ import sys
 
 import click
 
-from tampkit.cli import act, catalog, checks, evaluate, replay, runs, synthesize
+from tampkit.cli import (
+    act,
+    catalog,
+    checks,
+    compare,
+    evaluate,
+    replay,
+    report,
+    revisions,
+    runs,
+    study,
+    synthesize,
+)
 from tampkit.cli.text import printable
 from tampkit.errors import TampkitError
 
@@ -17,6 +29,10 @@ from tampkit.errors import TampkitError
         runs.execute,
         runs.finish,
         runs.resume,
+        study.study,
+        revisions.revisions,
+        compare.compare,
+        report.report,
         replay.replay,
         catalog.list_environments,
         catalog.describe,

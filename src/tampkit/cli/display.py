@@ -66,7 +66,7 @@ class Display(Progress):
 
 
 @contextlib.contextmanager
-def watching() -> Iterator[Display]:
+def watching(going_on: str = "") -> Iterator[Display]:
     """Show a run's progress. If it is interrupted, say how to go on."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # what a job scheduler sends
     display = Display()
@@ -75,7 +75,6 @@ def watching() -> Iterator[Display]:
         with live if sys.stderr.isatty() else contextlib.nullcontext():
             yield display
     except KeyboardInterrupt:
-        command = (
-            f" To go on: tampkit resume {shlex.quote(str(display.run))}" if display.run else ""
-        )
-        raise TampkitError(f"Interrupted.{command}") from None
+        if display.run:
+            going_on = f"To go on: tampkit resume {shlex.quote(str(display.run))}"
+        raise TampkitError(f"Interrupted. {going_on}".strip()) from None

@@ -5,7 +5,7 @@ import textwrap
 from statistics import fmean
 
 from tampkit.cli.text import printable, table
-from tampkit.evaluation.statistics import Result, Summary, summarize_by
+from tampkit.evaluation.statistics import Result, Summary, summarize_by, telling_failures
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode
 
@@ -65,21 +65,14 @@ def _row(env: str, count: object, summary: Summary) -> dict[str, str]:
 
 
 def _failures(run: Run, failed: list[Episode]) -> list[str]:
-    """The first few failures of one environment, different causes first."""
-    causes = {(each.outcome, each.detail.rpartition("\n")[2]): each for each in reversed(failed)}
-    distinct = sorted(causes.values(), key=lambda each: each.index)
-    shown = list(dict.fromkeys([*distinct[:FAILURES_IN_FULL], *failed[:FAILURES_IN_FULL]]))
-    blocks = [_failure(run, episode) for episode in shown[:FAILURES_IN_FULL]]
+    blocks = [_failure(run, episode) for episode in telling_failures(failed, FAILURES_IN_FULL)]
     if rest := len(failed) - len(blocks):
         blocks.append(f"{rest} more failures of {failed[0].env} are in episodes.jsonl.")
     return blocks
 
 
 def _failure(run: Run, episode: Episode) -> str:
-    which = ["--env", episode.env] if len(run.manifest.settings.counts) > 1 else []
-    replay = run.command(
-        "replay", *which, "--episode", str(episode.index), "--video", "failure.mp4"
-    )
+    replay = run.replay_command(episode)
     count = "" if run.manifest.settings.robot else f", count {episode.count}"
     printed = "\n".join(episode.output.splitlines()[-5:])
     lines = [episode.detail, printed and f"It last printed:\n{printed}", f"Replay: {replay}"]

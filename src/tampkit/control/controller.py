@@ -9,6 +9,7 @@ from tampkit.belief.grants import Certificate
 from tampkit.belief.graph import Factor
 from tampkit.belief.planner import Planner
 from tampkit.belief.receipts import Receipt
+from tampkit.control.loops import Loop, loop_of
 from tampkit.errors import TampkitError, UsageError
 from tampkit.robots.protocol import Robot
 from tampkit.tools.protocol import Tools, Unsatisfied
@@ -41,6 +42,8 @@ class Controller:
         self._robot = robot
         self.tools = tools
         self.planner = Planner()
+        self.loop: Loop | None = None
+        """The latest attempt to certify a step."""
 
     def call(self, tool: str, **inputs: str) -> Receipt:
         """Run a tool on words and fresh receipts. If it finds nothing, raise a `Refusal`."""
@@ -83,7 +86,14 @@ class Controller:
                 f"{graph.plan[0]} has no variable {min(extra)!r}. It has: {', '.join(variables)}."
             )
 
+        supplied: list[tuple[Factor, Receipt | None]] = []
+
         def supply(factor: Factor, inputs: dict[str, str]) -> Receipt:
+            supplied.append((factor, None))
+            supplied[-1] = factor, (receipt := find(factor, inputs))
+            return receipt
+
+        def find(factor: Factor, inputs: dict[str, str]) -> Receipt:
             if factor.gives in bindings:
                 return self.planner.receipts.get(bindings[factor.gives])
             try:
@@ -96,7 +106,12 @@ class Controller:
                 failure.details |= {"action": str(graph.plan[0]), "constraint": factor.name}
                 raise failure from None
 
-        return self.planner.certify(supply)
+        certificate = None
+        try:
+            return (certificate := self.planner.certify(supply))
+        finally:
+            if graph.plan:
+                self.loop = loop_of(self.planner, supplied, held=certificate is not None)
 
     def execute(self, grant: str) -> tuple[Certificate, bool]:
         """Take the granted step. Returns its certificate, and whether its effect is confirmed."""

@@ -165,11 +165,14 @@ class HomeEpisode:
     def _write(self, request: dict[str, Any], reply: dict[str, Any]) -> None:
         if len(text := _json(request)) > LOGGED_BYTES:
             request = {"too_long": text[:1000]}
-        clock = {
+        line: dict[str, Any] = {
             "motion": round(self._home.motion_seconds, 3),
             "idle": round(self._idle_seconds(), 3),
+            "motions": len(self._robot.motions),
         }
-        self._log.write(_json({**clock, "request": request, "reply": reply}) + "\n")
+        if self.controller.loop:
+            line["loop"], self.controller.loop = msgspec.to_builtins(self.controller.loop), None
+        self._log.write(_json({**line, "request": request, "reply": reply}) + "\n")
 
 
 def _create(path: Path) -> Any:

@@ -99,7 +99,15 @@ def summarize_by(key: str, episodes: Sequence[Episode]) -> dict[Any, Summary]:
     return {value: summarize(group) for value, group in groups.items()}
 
 
-def wilson(solved: int, total: int) -> tuple[float, float]:
+def telling_failures(episodes: Sequence[Episode], most: int) -> list[Episode]:
+    """The first few failures, different causes first."""
+    failed = [episode for episode in episodes if episode.outcome != "solved"]
+    causes = {(each.outcome, each.detail.rpartition("\n")[2]): each for each in reversed(failed)}
+    distinct = sorted(causes.values(), key=lambda each: each.index)
+    return list(dict.fromkeys([*distinct[:most], *failed[:most]]))[:most]
+
+
+def wilson(solved: float, total: int) -> tuple[float, float]:
     """The 95% score interval, which stays honest at 0% and 100%."""
     centre = (solved + Z_95**2 / 2) / (total + Z_95**2)
     half = Z_95 * math.sqrt(solved * (total - solved) / total + Z_95**2 / 4) / (total + Z_95**2)

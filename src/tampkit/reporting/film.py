@@ -16,8 +16,11 @@ from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode
 
 
-def replay_home(run: Run, episode: Episode, table: Any, video: Path | None) -> str:
-    """Make the motions again, and return the final state's fingerprint."""
+def replay_home(run: Run, episode: Episode, table: Any, video: Path | None, stills: str) -> str:
+    """Make the motions again, and return the final state's fingerprint.
+
+    Without a `video`, `stills` may name a folder for the camera's picture around each motion.
+    """
     starts = np.flatnonzero(table[:, :1] == 0)
     motions = [Motion.from_table(rows) for rows in np.split(table, starts)[1:]]
     task, robot = load_task(run.task_file(episode.env)), str(run.manifest.settings.robot)
@@ -32,6 +35,8 @@ def replay_home(run: Run, episode: Episode, table: Any, video: Path | None) -> s
         if video:
             pictures.write_video(video, frames())
         else:
-            for motion in motions:
-                home.robot.execute(motion)
+            for made, motion in enumerate([None, *motions]):
+                frame = home.robot.execute(motion)[-1] if motion else home.robot.capture()
+                if stills:
+                    Path(stills, f"{made}.png").write_bytes(pictures.png(frame.colour()))
         return home.digest()

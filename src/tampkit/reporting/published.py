@@ -12,7 +12,7 @@ CAVEAT = (
 
 
 class Published(NamedTuple):
-    """Success over five runs of a method, as fractions."""
+    """Success over five runs of a method, as fractions. With no published range, all the mean."""
 
     mean: float
     lowest: float
@@ -25,5 +25,6 @@ def published() -> dict[str, dict[str, Published]]:
     figures: dict[str, dict[str, Published]] = {}
     with Path(__file__).with_suffix(".csv").open(newline="") as file:
         for env, method, *percents in list(csv.reader(file))[1:]:
-            figures.setdefault(env, {})[method] = Published(*(int(p) / 100 for p in percents))
+            fractions = (int(percent or percents[0]) / 100 for percent in percents)
+            figures.setdefault(env, {})[method] = Published(*fractions)
     return figures

@@ -10,7 +10,7 @@ import numpy as np
 from tampkit.envs import pictures
 from tampkit.errors import TampkitError, UsageError, unknown
 from tampkit.evaluation.scoring import open_run
-from tampkit.processes import Child
+from tampkit.processes import Child, call
 from tampkit.reporting.rollout import replay_steps
 from tampkit.runs.folder import Run, slug
 from tampkit.runs.records import Episode
@@ -72,6 +72,12 @@ def replay(
     return replays
 
 
+def camera_pictures(run: Run, episode: Episode, folder: Path) -> None:
+    """Write what the robot saw after n motions of an episode in the home, as n.png."""
+    folder.mkdir(parents=True, exist_ok=True)
+    call(_replay, run=str(run.path), record=msgspec.to_builtins(episode), stills=str(folder))
+
+
 def _choose(run: Run, env: str | None, index: int | None) -> list[Episode]:
     names = {name.lower(): name for name in run.manifest.settings.counts}
     if env is not None and env.lower() not in names:
@@ -88,13 +94,15 @@ def _choose(run: Run, env: str | None, index: int | None) -> list[Episode]:
     )
 
 
-def _replay(run: str, record: dict[str, Any], video: str = "", npz: str = "") -> None:
+def _replay(
+    run: str, record: dict[str, Any], video: str = "", npz: str = "", stills: str = ""
+) -> None:
     opened, episode = Run(run), msgspec.convert(record, Episode)
     actions, movie = np.load(opened.actions_file(episode)), Path(video) if video else None
     if opened.manifest.settings.robot:
         from tampkit.reporting.film import replay_home
 
-        final_state, arrays = replay_home(opened, episode, actions, movie), dict[str, Any]()
+        final_state, arrays = replay_home(opened, episode, actions, movie, stills), dict[str, Any]()
     else:
         final_state, arrays = replay_steps(episode, actions, movie)
     if final_state != episode.final_state:

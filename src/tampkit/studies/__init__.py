@@ -1,0 +1,1 @@
+"""Many runs from one file: on this machine, in shards, or on a Ray cluster."""
