@@ -16,6 +16,7 @@ from tampkit.cli.running import run_and_show
     metavar="PATH",
     help="A folder with approach.py, one file, or a run.  [default: the bundled program]",
 )
+@click.option("--planner", is_flag=True, help="Score the search-then-sample planner instead.")
 @click.option("--source", is_flag=True, help="Let the program import the simulator.")
 @click.option("--trust", is_flag=True, help="Run the program without a sandbox.")
 @options.home

@@ -1,11 +1,21 @@
-"""The paper's second setting, in which the simulator's code is in view."""
+"""Sandboxes with the simulator's code in view: the paper's second setting, and the planner's."""
 
 from tampkit.envs.protocol import EnvSpec
 from tampkit.sandbox.bubblewrap import Sandbox
-from tampkit.sandbox.mounts import library_mounts
+from tampkit.sandbox.mounts import PACKAGE, SITE, Mount, library_mounts
 
 
 def with_source(sandbox: Sandbox, spec: EnvSpec) -> Sandbox:
     """`sandbox`, with the simulator and the libraries that it needs importable, offline."""
     variables = {"DISABLE_AUTO_DYNAMIC3D_SCENES_DOWNLOAD": "1"}
     return sandbox.extend(library_mounts(spec.source, spec.source_paths), variables)
+
+
+def with_planning(sandbox: Sandbox) -> Sandbox:
+    """`sandbox`, with the planner's library, and our environments for it to simulate with.
+
+    These hold the held-out counts, so this is never for an agent or its program.
+    """
+    ours = (Mount(PACKAGE / name, f"{SITE}/tampkit/{name}") for name in ("envs", "errors.py"))
+    libraries = library_mounts(["bilevel-planning"], [])
+    return sandbox.extend(mount for mount in (*ours, *libraries) if mount not in sandbox.mounts)

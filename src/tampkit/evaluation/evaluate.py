@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tampkit.envs import catalog
+from tampkit.envs.protocol import Spec
 from tampkit.errors import UsageError
 from tampkit.evaluation import schedule
-from tampkit.evaluation.bundled import bundled_program
+from tampkit.evaluation.bundled import bundled_program, planner_program, with_planner
 from tampkit.evaluation.program_files import ProgramFiles, read_whole
 from tampkit.evaluation.scoring import frozen_program, score
 from tampkit.evaluation.statistics import Result
@@ -29,6 +30,7 @@ def evaluate(
     env: str,
     *,
     program: str | Path | None = None,
+    planner: bool = False,
     episodes: int = 100,
     seed: int | None = None,
     counts: Sequence[int] | None = None,
@@ -46,6 +48,7 @@ def evaluate(
     Args:
         env: A catalog name, a suite, a task file, or `module:factory`.
         program: A folder with approach.py, one file, or a run. By default, the bundled program.
+        planner: Score the search-then-sample planner, on those of `env` that it has a model of.
         episodes: Instances of each environment.
         seed: Decides the instances. By default a fresh one is drawn and recorded.
         counts: Object counts to cycle through. By default, the paper's.
@@ -58,9 +61,14 @@ def evaluate(
         clock: For tasks in the home: `all` counts the robot's waiting too, and `motion` does not.
         progress: Is told how the run is going.
     """
-    specs = catalog.environments(env)
+    specs: Sequence[Spec] = catalog.environments(env)
     path = None if program is None else Path(program).expanduser().absolute()
-    if path is None:
+    if planner:
+        specs = with_planner(env, specs)
+        if path:
+            raise UsageError("--planner and --program each choose what to score. Give only one.")
+        given = _Given({spec.name: planner_program(spec) for spec in specs}, source=True)
+    elif path is None:
         given = _Given({spec.name: bundled_program(spec) for spec in specs})
     else:
         given = _read(path, [spec.name for spec in specs])
@@ -75,6 +83,7 @@ def evaluate(
         program=path and str(path),
         source=source or given.source,
         trust=trust,
+        planner=planner,
         robot=robot,
         clock=clock,
     )
@@ -113,6 +122,11 @@ def _read(path: Path, envs: list[str]) -> _Given:
         if home is None:
             return given
         run = Run(home)
+    if run.manifest.settings.planner:
+        raise UsageError(
+            f"{run.path} is a run of the planner, which is no program to give to --program. "
+            "To score the planner again, pass --planner instead."
+        )
     given.source = run.manifest.settings.source
     given.used_seeds = run.seeds_file.read_bytes() if run.seeds_file.exists() else b""
     return given

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tampkit.envs.protocol import EnvSpec
-from tampkit.envs.source import with_source
+from tampkit.envs.source import with_planning, with_source
 from tampkit.errors import TampkitError
 from tampkit.evaluation.player import START_SECONDS, Player, ProgramFault, ProgramGone
 from tampkit.guest import launcher
@@ -25,8 +25,14 @@ from tampkit.sandbox.mounts import PYTHON, Mount
 class ProgramHost:
     """Starts a program afresh for each episode."""
 
-    def __init__(self, folder: Path, *, sandboxed: bool, source: EnvSpec | None = None) -> None:
-        """With `source`, the program may import that environment's simulator."""
+    def __init__(
+        self, folder: Path, *, sandboxed: bool, source: EnvSpec | None = None, planner: bool = False
+    ) -> None:
+        """With `source`, the program may import that environment's simulator.
+
+        With `planner` too, it may import all else that the planner needs.
+        """
+        self._planner = planner
         self._folder, self._sandboxed, self._source = folder, sandboxed, source
         self._resources = contextlib.ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
@@ -75,6 +81,8 @@ class ProgramHost:
                 sandbox = Sandbox((Mount(self._folder, "/program"),), cwd="/program", as_init=True)
                 if self._source:
                     sandbox = with_source(sandbox, self._source)
+                if self._planner:
+                    sandbox = with_planning(sandbox)
                 self._process = sandbox.start([PYTHON, *command], **streams)
             else:
                 copy = Path(keep(tempfile.TemporaryDirectory(prefix="tampkit-")), "program")

@@ -39,7 +39,8 @@ def _player(path: str, env: str) -> Callable[[Instance], dict[str, Any]]:
         return partial(run_home_episode, run, host())
     spec = catalog.lookup(env)
     source = spec if settings.source else None
-    return partial(_play, Simulation(spec), host(source=source), settings.time_limit)
+    program = host(source=source, planner=settings.planner)
+    return partial(_play, Simulation(spec), program, settings.time_limit)
 
 
 def _play(

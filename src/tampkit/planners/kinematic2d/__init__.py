@@ -1,0 +1,1 @@
+"""Models for the suction robot in the plane."""

@@ -1,0 +1,1 @@
+"""Models for PDDLStream's three scenes."""
