@@ -46,6 +46,11 @@ def view(path, **options):
     return Reply("view", path, **options)
 
 
+def delegate(prompt, **options):
+    """Have Claude Code start a helper agent, which takes the script's next replies."""
+    return Reply("delegate", prompt, **options)
+
+
 def error(status, message="scripted error", **options):
     """An HTTP error; with status 200, an error event in the stream."""
     return Reply("error", message, status=status, **options)
@@ -155,8 +160,10 @@ def _text(content):
 
 def _messages(reply, name, model):
     """A reply whole, the events before its final usage, and those from there on."""
-    if reply.kind in ("shell", "view"):
+    if reply.kind in ("shell", "view", "delegate"):
+        task = {"description": "Help", "prompt": reply.text, "run_in_background": False}
         tool, given = {
+            "delegate": ("Agent", task),
             "shell": ("Bash", {"command": reply.text}),
             "view": ("Read", {"file_path": reply.text}),
         }[reply.kind]

@@ -24,7 +24,7 @@ GUARDS = [
     (2, "guest/launcher.py", "_traces() == pristine", "True", "nothing_carries and shared"),
     (2, "guest/launcher.py", "PR_SET_DUMPABLE, 0,", "PR_SET_DUMPABLE, 1,", "launcher_is_out_of_reach"),
     (3, "evaluation/schedule.py", " in used:", " in ():", "unseen_seeds"),
-    (3, "synthesis/workspace.py", "if run.manifest.settings.source else", "if True else", "sees_no_host_file"),
+    (3, "synthesis/workspace.py", "if settings.source else", "if True else", "sees_no_host_file"),
     (4, "evaluation/evaluate.py", "if path and not trust:", "if False:", "without_a_sandbox"),
     (5, "evaluation/scoring.py", "if done < total:", "if False:", "stays_gives_no_score"),
     (5, "evaluation/pool.py", "ATTEMPTS = 3", "ATTEMPTS = 1", "ours_is_retried"),

@@ -7,7 +7,6 @@ from tampkit.acting import act
 from tampkit.acting.stage import robot_sandbox
 from tampkit.agents import external
 from tampkit.agents.choice import managed
-from tampkit.envs import catalog
 from tampkit.errors import UsageError
 from tampkit.evaluation.scoring import open_run, unplayed
 from tampkit.evaluation.statistics import Result
@@ -57,7 +56,7 @@ def execute(run: str | Path, command: Sequence[str]) -> int:
         if opened.manifest.kind == "act":
             sandbox = robot_sandbox(opened, gateway)
         else:
-            sandbox = agent_sandbox(opened, catalog.lookup(opened.manifest.settings.env), gateway)
+            sandbox = agent_sandbox(opened, gateway)
         return external.run_command(opened, sandbox, gateway, command)
     if managed(opened):
         raise UsageError(f"{opened.path} has its own agent. Commands need --agent external.")

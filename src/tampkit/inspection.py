@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from tampkit import processes
-from tampkit.acting.stage import handbook
 from tampkit.agents.session import preflight
 from tampkit.agents.settings import AgentSettings
+from tampkit.control.methods import handbook
 from tampkit.envs import catalog
 from tampkit.envs.checker import Finding, check_environment
 from tampkit.envs.description import description

@@ -10,7 +10,7 @@ import pytest
 
 import tampkit
 from tampkit.agents import ledger
-from tampkit.control import routes
+from tampkit.control import methods
 from tests import kit
 from tests.kit import cli, lines
 from tests.scripted_model import shell, view
@@ -139,6 +139,6 @@ def test_waiting_uses_the_tasks_time_unless_only_motion_counts(tmp_path):
 def test_the_handbook_is_short_and_names_every_route():
     handbook = tampkit.describe("T7")
     assert len(handbook.split()) < 3000
-    assert len(routes.table()) <= 20
-    assert all(f"- `{name}(" in handbook for name in routes.table())
+    assert len(methods.table("tampagent")) <= 20
+    assert all(f"- `{name}(" in handbook for name in methods.table("tampagent"))
     assert "cracker" not in handbook

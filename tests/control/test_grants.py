@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from tampkit import TampkitError
-from tampkit.control import episode, routes
+from tampkit.control import episode, methods
 from tampkit.envs.catalog import find
 from tampkit.robots.protocol import Motion
 from tampkit.runs.records import Instance
@@ -86,19 +86,23 @@ class World:
     glimpsed = seen
 
 
+@contextlib.contextmanager
+def stand_in_episode(method):
+    world, settings = World(), SimpleNamespace(clock="motion", robot="rby1", method=method)
+    run = SimpleNamespace(
+        manifest=SimpleNamespace(settings=settings), task_file=lambda env: find(env).file
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        with mock.patch.multiple(episode, Home=lambda *_: world, Toolkit=lambda *_: world):
+            played = episode.HomeEpisode(run, Instance("T1", 0, 0, 1), Path(folder, "log"))
+        with played._log:
+            yield played, world
+
+
 class Session:
     def __init__(self):
-        self.world, self.ids = World(), map(str, itertools.count())
-        self.folder = tempfile.TemporaryDirectory()
-        run = SimpleNamespace(
-            manifest=SimpleNamespace(settings=SimpleNamespace(clock="motion", robot="rby1")),
-            task_file=lambda env: find(env).file,
-            requests_file=lambda _: Path(self.folder.name, "log"),
-        )
-        with mock.patch.multiple(
-            episode, Home=lambda *_: self.world, Toolkit=lambda *_: self.world
-        ):
-            self.episode = episode.HomeEpisode(run, Instance("T1", 0, 0, 1))
+        self.stack, self.ids = contextlib.ExitStack(), map(str, itertools.count())
+        self.episode, self.world = self.stack.enter_context(stand_in_episode("tampagent"))
         self.ask("problem", **PROBLEM)
 
     def ask(self, route, **arguments):
@@ -110,8 +114,7 @@ class Session:
         self.world.moves.clear()
 
     def close(self):
-        self.episode._log.close()
-        self.folder.cleanup()
+        self.stack.close()
 
 
 junk = st.none() | st.integers() | st.text(max_size=5) | st.lists(st.text(max_size=2), max_size=2)
@@ -163,7 +166,7 @@ class AnyOrder(RuleBasedStateMachine):
     @rule(tool=st.sampled_from(TOOLS), name=names, first=recent, second=recent)
     def call_a_tool(self, tool, name, first, second):
         values = {"name": name, "to": "open", "support": self.token("receipt", second)}
-        parameters = routes.signatures()[tool]
+        parameters = methods.signatures("tampagent")[tool]
         self.ask(tool, **{p: values.get(p, self.token("receipt", first)) for p in parameters})
 
     @rule(name=names)
@@ -200,9 +203,14 @@ class AnyOrder(RuleBasedStateMachine):
     def plan(self, steps):
         self.ask("plan", steps=steps)
 
-    @rule(route=st.sampled_from(sorted({*routes.table()} - {"give_up", "picture"})), value=junk)
+    @rule(
+        route=st.sampled_from(sorted({*methods.table("tampagent")} - {"give_up", "picture"})),
+        value=junk,
+    )
     def send_nonsense(self, route, value):
-        self.ask(route, **dict.fromkeys(routes.signatures()[route][:1] or ["extra"], value))
+        self.ask(
+            route, **dict.fromkeys(methods.signatures("tampagent")[route][:1] or ["extra"], value)
+        )
 
     @rule(back=recent)
     def repeat_a_request(self, back):

@@ -1,38 +1,28 @@
 """`act`: episodes in the home, each with a new agent that decides every action."""
 
 import dataclasses
-import itertools
 import math
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
-from tampkit.acting.stage import (
-    TEMPLATES,
-    Stage,
-    handbook,
-    lay_workspace,
-    open_stage,
-    robot_sandbox,
-)
-from tampkit.agents import external, ledger
+from tampkit.acting import memory as notes
+from tampkit.acting.tries import play_instance
 from tampkit.agents.choice import WITH_TOOLS, choose, managed
-from tampkit.agents.session import open_session, preflight
-from tampkit.agents.settings import AgentSettings, Price
-from tampkit.agents.workplace import fill
+from tampkit.agents.session import preflight
+from tampkit.agents.settings import Price
+from tampkit.control.methods import METHODS
 from tampkit.envs import catalog
 from tampkit.envs.protocol import TaskSpec
-from tampkit.errors import TampkitError, UsageError
+from tampkit.errors import TampkitError, UsageError, unknown
 from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import result_of, unplayed
 from tampkit.evaluation.statistics import Result
 from tampkit.progress import Progress
 from tampkit.runs.folder import Run
-from tampkit.runs.records import Episode, Instance
 from tampkit.sandbox.bubblewrap import require_sandbox
 
-REMINDERS = 2
+MOST_TRIES = 100
 
 
 def act(
@@ -43,6 +33,9 @@ def act(
     effort: str | None = None,
     budget: float = 20.0,
     price: Price | str | None = None,
+    method: str = "tampagent",
+    memory: str | Path | None = None,
+    until_solved: int = 1,
     robot: str | None = None,
     clock: str | None = None,
     episodes: int = 1,
@@ -55,6 +48,9 @@ def act(
     Args:
         env: A task such as `T7`, the suite `kitchen`, or a task file.
         budget: Dollars of model usage for the whole run. Each episode has an equal share.
+        method: `tampagent`, or a baseline without the planner: `cap` or `gap`.
+        memory: A folder that keeps the agent's notes from one episode or run to the next.
+        until_solved: Give each instance up to this many tries, with notes kept between them.
         episodes: Instances of each task, played one after another. `external` plays just one.
 
     The other arguments are those of `synthesize` and `evaluate`.
@@ -62,13 +58,27 @@ def act(
     specs = catalog.environments(env)
     if not isinstance(specs[0], TaskSpec):
         raise UsageError(f"act takes a task in the home, such as T7. For {env}, use synthesize.")
+    if method.lower() not in METHODS:
+        raise unknown("method", method, METHODS)
+    folder = None if memory is None else Path(memory).expanduser().absolute()
     settings = schedule.settle(
-        specs, env=env, episodes=episodes, seed=seed, workers=1, robot=robot, clock=clock
+        specs,
+        env=env,
+        episodes=episodes,
+        seed=seed,
+        workers=1,
+        robot=robot,
+        clock=clock,
+        method=method.lower(),
+        memory=folder and str(folder),
+        until_solved=schedule.whole("--until-solved", until_solved, 1, MOST_TRIES),
     )
     recorded = choose(agent, WITH_TOOLS, model=model, effort=effort, budget=budget, price=price)
-    if not recorded["enforced"] and len(specs) * episodes > 1:
+    if not recorded["enforced"] and len(specs) * episodes * until_solved > 1:
         raise UsageError("An external agent plays one episode a run, so that each starts afresh.")
     require_sandbox()
+    if folder:
+        notes.require(folder)
     with Run.create(
         out,
         schedule.task_copies(specs),
@@ -93,75 +103,10 @@ def play(run: Run, progress: Progress) -> Result:
             agent = preflight(msgspec.structs.replace(agent, budget=share))
     for instance in pending:
         try:
-            episode = _play_episode(run, instance, agent, progress)
+            episode = play_instance(run, instance, agent, progress)
         except TampkitError as error:
             raise TampkitError(f"{error}\nTo go on: {run.command('resume')}") from error
         progress.note(f"{episode.env} episode {episode.index}: {episode.outcome}")
     result = result_of(run)
     cost = math.fsum(episode.cost_usd or 0 for episode in result.episodes) if agent else None
     return dataclasses.replace(result, cost_usd=cost, has_agent=True)
-
-
-def _play_episode(
-    run: Run, instance: Instance, agent: AgentSettings | None, progress: Progress
-) -> Episode:
-    folder = run.agent_folder(instance)
-    _set_aside(run, instance, folder)
-    text = handbook(run.task_file(instance.env), run.manifest.settings.clock == "all")
-    lay_workspace(run, text)
-    earlier = len(ledger.entries(folder))
-    with open_stage(run, instance) as stage:
-        if agent:
-            reason = _let_agent_work(run, stage, agent, folder, text, progress)
-        else:
-            progress.note(fill(TEMPLATES / "external.md", run=run))
-            external.wait(run, stage.address, over=stage.played.done)
-            reason = "The run was finished before the task was done."
-        stage.ask("give_up", reason=reason)
-        played = stage.played.result()
-    record = played["episode"] | (_usage(folder, earlier) if agent else {})
-    run.add(episode := msgspec.convert(record, Episode), played["actions"])
-    if agent:
-        run.workspace.rename(folder / "workspace")
-    return episode
-
-
-def _let_agent_work(
-    run: Run, stage: Stage, agent: AgentSettings, folder: Path, text: str, progress: Progress
-) -> str:
-    """Return when the episode is over or the agent has given up; in that case, why."""
-    with open_session(agent, folder, robot_sandbox(run, stage.address), progress.note) as session:
-        progress.spending(lambda: session.spent, agent.budget)
-        stage.played.add_done_callback(lambda _: session.stop())
-        stage.ask("status")  # starts the clock
-        left = f"{agent.budget - session.spent:.2f}"
-        session.work(fill(TEMPLATES / "start.md", handbook=text, budget=left))
-        for _ in range(REMINDERS):
-            if not session.exhausted and (status := stage.ask("status")):
-                session.work(fill(TEMPLATES / "go_on.md", seconds=status["seconds_left"]))
-        return "The budget was spent." if session.exhausted else "The agent stopped."
-
-
-def _set_aside(run: Run, instance: Instance, folder: Path) -> None:
-    """Keep what an interrupted attempt left, where the next one cannot see it. Its spend stays."""
-    left = [
-        run.workspace,
-        run.requests_file(instance),
-        folder / "agent-home",
-        folder / "conversation",
-    ]
-    if left := [path for path in left if path.exists()]:
-        attempts = (folder / f"interrupted-{n}" for n in itertools.count(1))
-        (kept := next(path for path in attempts if not path.exists())).mkdir(parents=True)
-        for path in left:
-            path.rename(kept / path.name)
-
-
-def _usage(folder: Path, earlier: int) -> dict[str, Any]:
-    """The cost of every attempt at the episode, and the tokens of the one that ended."""
-    tokens = [entry.tokens for entry in ledger.entries(folder)[earlier:]]
-    return {
-        "cost_usd": ledger.total(folder),
-        "input_tokens": sum(each.input - each.cache_read for each in tokens),
-        "output_tokens": sum(each.output for each in tokens),
-    }

@@ -11,10 +11,8 @@ from typing import Any
 
 import msgspec
 
-from tampkit.agents.workplace import fill, sandbox_around
-from tampkit.control import routes
+from tampkit.agents.workplace import sandbox_around
 from tampkit.guest import robot
-from tampkit.home.task import load_task
 from tampkit.processes import Child
 from tampkit.runs import journal
 from tampkit.runs.folder import Run
@@ -22,8 +20,6 @@ from tampkit.runs.records import Instance
 from tampkit.sandbox import gateway
 from tampkit.sandbox.bubblewrap import Sandbox
 from tampkit.sandbox.mounts import Mount
-
-TEMPLATES = Path(__file__).parent / "templates"
 
 
 @dataclass(frozen=True)
@@ -51,18 +47,6 @@ def open_stage(run: Run, instance: Instance) -> Iterator[Stage]:
         child.result()
         child.begin(_serve, **where)
         yield Stage(address, waiter.submit(child.result))
-
-
-def handbook(task_file: Path, counts_idle: bool = True) -> str:
-    """All that an agent is told."""
-    task = load_task(task_file)
-    return fill(
-        TEMPLATES / "handbook.md",
-        instruction=task.instruction,
-        minutes=f"{task.budget_seconds / 60:g}",
-        counts_idle=counts_idle,
-        routes=routes.reference(),
-    )
 
 
 def lay_workspace(run: Run, text: str) -> None:

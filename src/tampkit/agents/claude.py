@@ -7,7 +7,7 @@ from tampkit.agents.providers import ANTHROPIC
 from tampkit.agents.screening import Json
 from tampkit.agents.settings import AgentSettings
 
-TOOLS = "Bash,Read,Write,Edit,Glob,Grep"
+TOOLS = "Bash,Read,Write,Edit,Glob,Grep,Agent"
 
 
 class ClaudeCode:
@@ -23,6 +23,7 @@ class ClaudeCode:
             # Its side requests would otherwise name a model that the proxy refuses.
             "ANTHROPIC_DEFAULT_HAIKU_MODEL": str(settings.model),
             "ANTHROPIC_DEFAULT_SONNET_MODEL": str(settings.model),
+            "ANTHROPIC_DEFAULT_OPUS_MODEL": str(settings.model),
             "API_TIMEOUT_MS": str(WAIT_MS),
             "CLAUDE_CODE_MAX_RETRIES": "5",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",

@@ -118,6 +118,10 @@ class Session:
         """From any thread: end `work` at the agent's next request, as if the budget were gone."""
         self._proxy.closed, self._proxy.stopped_at = True, time.monotonic()
 
+    def reopen(self) -> None:
+        """Undo `stop`."""
+        self._proxy.closed, self._proxy.stopped_at = False, None
+
     def work(self, prompt: str) -> None:
         """Let the agent work until it stops or the budget is gone.
 

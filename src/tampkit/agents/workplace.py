@@ -1,9 +1,6 @@
-"""What every agent is given: a folder in a sandbox, and words from a template."""
+"""What every agent is given: a folder in a sandbox."""
 
 from pathlib import Path
-from typing import Any
-
-import jinja2
 
 from tampkit.sandbox import limits
 from tampkit.sandbox.bubblewrap import Sandbox
@@ -22,9 +19,3 @@ def sandbox_around(workspace: Path) -> Sandbox:
     # The workspace is on the path so that scripts in /tmp or a subfolder can import the client.
     variables = {**GIT_IDENTITY, "GIT_PAGER": "cat", "PYTHONPATH": INSIDE}
     return Sandbox(mounts, variables, cwd=INSIDE, limits=limits.AGENT)
-
-
-def fill(template: Path, **values: Any) -> str:
-    text = template.read_text(encoding="utf-8")
-    options: dict[str, Any] = {"undefined": jinja2.StrictUndefined, "keep_trailing_newline": True}
-    return jinja2.Template(text, **options).render(values)

@@ -12,6 +12,9 @@ from tampkit.cli.running import run_and_show
 @click.command()
 @click.argument("env", metavar="TASK")
 @options.agent("claude, codex or external.")
+@click.option("--method", default="tampagent", help="tampagent, or a baseline: cap or gap.")
+@click.option("--memory", metavar="DIR", help="Keep the agent's notes here between attempts.")
+@click.option("--until-solved", default=1, metavar="N", help="Tries at each instance, at most.")
 @options.home
 @click.option("--episodes", default=1, help="Instances of each task. They share the budget.")
 @options.run

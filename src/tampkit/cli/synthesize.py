@@ -15,10 +15,11 @@ from tampkit.cli.running import run_and_show
 @click.option("--source", is_flag=True, help="Show the agent the simulator's code.")
 @click.option("--provider", metavar="anthropic|openai", help="The API for genplan and one-shot.")
 @click.option("--attempts", default=1, help="Share the budget among so many, and freeze the best.")
+@options.home
 @options.scoring
 def synthesize(**arguments: Any) -> None:
     """Have a coding agent write a program, and score it.
 
-    ENV is a name from `tampkit list`, or module:factory for your own.
+    ENV is a name from `tampkit list`, module:factory for your own, or a suite in the home.
     """
     run_and_show(tampkit.synthesize, **arguments)

@@ -12,7 +12,7 @@ from tampkit.belief.receipts import Receipt
 from tampkit.control.loops import Loop, loop_of
 from tampkit.errors import TampkitError, UsageError
 from tampkit.robots.protocol import Robot
-from tampkit.tools.protocol import Tools, Unsatisfied
+from tampkit.tools.protocol import Course, Tools, Unsatisfied
 
 SIGHTINGS = ("segment", "recall")
 SOURCES = {
@@ -22,6 +22,7 @@ SOURCES = {
     "goal": ("stance", "next_view"),
     "target": ("grasps", "placements", "handle", "pushes"),
     "reach": ("ik",),
+    "path": ("base_path", "arm_path"),
 }
 """The tools whose receipts each argument takes."""
 
@@ -52,13 +53,7 @@ class Controller:
             arguments["name"] = inputs["name"] = atoms.thing(inputs["name"])
             things.append(inputs["name"])
         for argument in (argument for argument in inputs if argument in SOURCES):
-            source = receipts.fresh(inputs[argument])
-            if source.value is None or source.tool not in SOURCES[argument]:
-                what = "a refusal" if source.value is None else f"from {source.tool}"
-                needed = " or ".join(SOURCES[argument])
-                raise UsageError(
-                    f"{tool} needs a receipt from {needed}, and {source.id} is {what}."
-                )
+            source = self._source(tool, argument, inputs[argument])
             arguments[argument] = source.value
             things += source.things
         try:
@@ -120,9 +115,29 @@ class Controller:
             course = certificate.values["path"].value
             if course.motion.sha256() != certificate.motion_sha256:
                 raise TampkitError("The motion has changed since it was certified.")
-            self.planner.receipts.expire()
-            self.tools.absorb(course, self._robot.execute(course.motion))
+            self._follow(course)
         return certificate, self.planner.conclude(certificate.action, self.sense)
+
+    def move(self, path: str) -> str:
+        """Follow a path with no certificate, as the baselines do. Returns the calls behind it."""
+        receipt = self._source("move", "path", path)
+        calls, step = [], receipt
+        while earlier := [name for argument, name in step.inputs.items() if argument in SOURCES]:
+            calls.append((step := self.planner.receipts.get(earlier[0])).tool)
+        self._follow(receipt.value)
+        return f"{' > '.join([*reversed(calls), receipt.tool])} ({', '.join(receipt.things)})"
 
     def sense(self, atom: Atom) -> bool | None:
         return self.tools.holds(atom.head, *atom.names)
+
+    def _follow(self, course: Course) -> None:
+        self.planner.receipts.expire()
+        self.tools.absorb(course, self._robot.execute(course.motion))
+
+    def _source(self, tool: str, argument: str, name: str) -> Receipt:
+        source = self.planner.receipts.fresh(name)
+        if source.value is None or source.tool not in SOURCES[argument]:
+            what = "a refusal" if source.value is None else f"from {source.tool}"
+            needed = " or ".join(SOURCES[argument])
+            raise UsageError(f"{tool} needs a receipt from {needed}, and {source.id} is {what}.")
+        return source

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from tampkit.control import routes
+from tampkit.control import methods
 from tampkit.control.controller import Controller, Refusal
 from tampkit.errors import UsageError
 from tampkit.home.task import load_task
@@ -54,7 +54,7 @@ class RecordedRobot:
 class HomeEpisode:
     """Answers requests until the episode has an outcome. Only for use in a `processes.Child`."""
 
-    def __init__(self, run: Run, instance: Instance) -> None:
+    def __init__(self, run: Run, instance: Instance, log: Path | None = None) -> None:
         settings = run.manifest.settings
         self._instance, self._count_idle = instance, settings.clock == "all"
         self._task = load_task(run.task_file(instance.env))
@@ -62,16 +62,17 @@ class HomeEpisode:
             self._home = Home(self._task, instance.seed, str(settings.robot))
             self._robot = RecordedRobot(self._home.robot)
             self.controller = Controller(self._robot, Toolkit(self._robot, self._home.segmenter))
-        bound = routes.Routes(self.controller, self)
-        self._router = Router({name: getattr(bound, name) for name in routes.table()})
-        self._log = _create(run.requests_file(instance))
+        self._routes = methods.signatures(settings.method)
+        bound = methods.METHODS[settings.method](self.controller, self)
+        self._router = Router({name: getattr(bound, name) for name in self._routes})
+        self._log = _create(log or run.requests_file(instance))
         self._replies: dict[str, dict[str, Any]] = {}
         self._requests = 0
         self._started: float | None = None
         self._ended: tuple[Outcome, str, float] | None = None
 
     def greeting(self) -> dict[str, Any]:
-        return {"instruction": self._task.instruction, "routes": routes.signatures()}
+        return {"instruction": self._task.instruction, "routes": self._routes}
 
     def start(self) -> None:
         """Start the clock, unless it is running."""
@@ -91,7 +92,7 @@ class HomeEpisode:
             reply = {"error": f"The episode is over: {outcome}.", "outcome": outcome}
         else:
             reply = self._dispatch(request)
-            if asked.get("route") in ("step", "execute"):
+            if asked.get("route") in methods.MOVING:
                 self._replies[name] = reply
         self._write(asked, reply)
         return reply

@@ -1,18 +1,14 @@
-"""All that an agent or a program can ask of the robot. The docstrings are its reference."""
+"""What every method can ask of the robot. The routes' docstrings are an agent's reference."""
 
-import inspect
-from collections.abc import Callable
-from typing import Annotated, Any, Literal, Protocol
+from typing import Any, Literal, Protocol
 
-import msgspec
 import numpy as np
 
-from tampkit.belief.problem import MOST_THINGS, Hypothesis, Text, Texts
+from tampkit.belief.problem import Text
 from tampkit.control.controller import Controller
 from tampkit.envs import pictures
 
 Reply = dict[str, Any]
-Few = msgspec.Meta(max_length=MOST_THINGS)
 
 
 class Referee(Protocol):
@@ -23,17 +19,16 @@ class Referee(Protocol):
 
 
 class Routes:
+    """None of these moves the robot."""
+
     def __init__(self, controller: Controller, referee: Referee) -> None:
         self._controller, self._referee = controller, referee
         self._planner, self._tools = controller.planner, controller.tools
         self._known = set(self._tools.seen())
 
     def status(self) -> Reply:
-        """The instruction, the clock, `facts`, the rest of the `plan`, every thing `seen`, and
-        those only `glimpsed`."""
+        """The instruction, the clock, every thing `seen`, and those only `glimpsed`."""
         return self._referee.standing() | {
-            "facts": sorted(map(str, self._planner.problem.facts)),
-            "plan": [str(action) for action in self._planner.graph.plan],
             "seen": {name: self._tools.recall(name).summary() for name in self._tools.seen()},
             "glimpsed": self._tools.glimpsed(),
         }
@@ -41,79 +36,6 @@ class Routes:
     def picture(self, kind: Literal["camera", "map"] = "camera") -> Reply:
         """Save the camera's view, or the map from above, with names on it. Returns the `path`."""
         return {"file": np.frombuffer(pictures.png(self._tools.picture(kind)), np.uint8)}
-
-    def problem(
-        self,
-        goal: Texts | Text | None = None,
-        inventory: Annotated[dict[Text, Text | Texts], Few] | None = None,
-        facts: Annotated[dict[Text, Text], Few] | None = None,
-        hypotheses: Annotated[list[Text | Hypothesis], Few] | None = None,
-        forget: Texts | None = None,
-    ) -> Reply:
-        """Revise the problem. `goal` and `hypotheses` are replaced, `inventory` and `facts` are
-        added to, and the facts in `forget` are dropped. Returns all that is `believed`. Call
-        `plan` afterwards."""
-        ranked = [Hypothesis(each) if isinstance(each, str) else each for each in hypotheses or ()]
-        self._planner.revise(
-            [goal] if isinstance(goal, str) else goal,
-            inventory or {},
-            facts or {},
-            forget or (),
-            None if hypotheses is None else ranked,
-        )
-        return {"believed": sorted(map(str, self._planner.problem.state))}
-
-    def plan(self, steps: Texts | Text | None = None) -> Reply:
-        """Adopt a plan that takes `steps` in order and reaches the goal. Returns the whole `plan`,
-        its epistemic `gaps`, and the `constraints` of its first step."""
-        self._planner.propose(
-            [steps] if isinstance(steps, str) else steps or (), self._controller.sense
-        )
-        graph = self._planner.graph
-        gaps = graph.gaps(self._tools.seen())
-        return {
-            "plan": [str(action) for action in graph.plan],
-            "gaps": [
-                f"{name} is not yet seen well; {action} needs it" for name, action in gaps.items()
-            ],
-            "constraints": [str(factor) for factor in graph.of_step(0)],
-        }
-
-    def step(self) -> Reply:
-        """`certify`, `grant` and `execute` the next step, with the default chain of tools."""
-        return self.execute(self.grant(self.certify()["certificate"])["grant"])
-
-    def certify(self, bindings: Annotated[dict[Text, Text], Few] | None = None) -> Reply:
-        """Certify the next step. `bindings` maps its variables to receipts, and the default chain
-        supplies the rest. Returns a `certificate`."""
-        certificate = self._controller.certify(bindings or {})
-        return {
-            "certificate": self._planner.grants.file(certificate),
-            "action": str(certificate.action),
-            "bindings": {variable: receipt.id for variable, receipt in certificate.values.items()},
-            "deferred": certificate.deferred,
-        }
-
-    def grant(self, certificate: Text) -> Reply:
-        """Trade a certificate for a single-use `grant` for exactly its motion."""
-        return {"grant": self._planner.grants.grant(certificate)}
-
-    def execute(self, grant: Text) -> Reply:
-        """Move. Returns the step `done`, whether its effect is `confirmed`, things `newly_seen`
-        or `glimpsed`, the `next` step, `seconds_left` and any `outcome` of the episode."""
-        certificate, confirmed = self._controller.execute(grant)
-        new = [name for name in self._tools.seen() if name not in self._known]
-        self._known.update(new)
-        standing = self._referee.standing()
-        return {
-            "done": str(certificate.action),
-            "confirmed": confirmed,
-            "newly_seen": new,
-            "glimpsed": self._tools.glimpsed(),
-            "next": next(map(str, self._planner.graph.plan), None),
-            "seconds_left": standing["seconds_left"],
-            "outcome": standing["outcome"],
-        }
 
     def give_up(self, reason: Text = "") -> Reply:
         """End the episode as a failure."""
@@ -168,22 +90,10 @@ class Routes:
         receipt = self._controller.call(tool, **inputs)
         return {"receipt": receipt.id, **receipt.value.summary()}
 
-
-def table() -> dict[str, Callable[..., Reply]]:
-    """The routes by name, unbound."""
-    return {name: route for name, route in vars(Routes).items() if not name.startswith("_")}
-
-
-def signatures() -> dict[str, list[str]]:
-    """Each route's parameters in order, so that a client can take them by position."""
-    return {name: list(inspect.signature(route).parameters)[1:] for name, route in table().items()}
-
-
-def reference() -> str:
-    """The routes as a Markdown list."""
-    lines = []
-    for name, route in table().items():
-        parts = list(inspect.signature(route).parameters.values())[1:]
-        shown = (p.name if p.default is p.empty else f"{p.name}={p.default!r}" for p in parts)
-        lines.append(f"- `{name}({', '.join(shown)})` {' '.join(str(route.__doc__).split())}")
-    return "\n".join(lines)
+    def _news(self) -> Reply:
+        """What a motion has brought."""
+        new = [name for name in self._tools.seen() if name not in self._known]
+        self._known.update(new)
+        standing = self._referee.standing()
+        clock = {key: standing[key] for key in ("seconds_left", "outcome")}
+        return {"newly_seen": new, "glimpsed": self._tools.glimpsed(), **clock}

@@ -1,5 +1,6 @@
 """The episode loop in the home, where the program asks and the host answers."""
 
+from pathlib import Path
 from typing import Any
 
 from tampkit.control.episode import HomeEpisode
@@ -9,9 +10,11 @@ from tampkit.runs.folder import Run
 from tampkit.runs.records import Instance
 
 
-def run_home_episode(run: Run, host: ProgramHost, instance: Instance) -> dict[str, Any]:
+def run_home_episode(
+    run: Run, host: ProgramHost, instance: Instance, log: Path | None = None
+) -> dict[str, Any]:
     """Play one instance. Returns its record and its motions."""
-    episode = HomeEpisode(run, instance)
+    episode = HomeEpisode(run, instance, log)
     try:
         with host.episode(run.manifest.settings.time_limit) as player:
             episode.start()

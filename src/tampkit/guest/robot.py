@@ -54,6 +54,19 @@ class Robot:
             print(refusal, flush=True)
             return False
 
+    def run_graph(self, graph: str, /, **inputs: Any) -> dict[str, Any]:
+        """Run an approved graph to its `exit`, with its scripts running here."""
+        reply = self.start(graph, inputs)
+        while "exit" not in reply and not reply.get("outcome"):
+            answer, variables = {}, reply.get("inputs", {})
+            try:
+                exec(reply.get("script", ""), variables)
+                answer["result"] = variables.get("result")
+            except Exception as error:
+                answer["failure"] = repr(error)[:500]
+            reply = self.proceed(**answer)
+        return reply
+
     def picture(self, kind: str = "camera", path: str | None = None) -> dict[str, Any]:
         content = self._call("picture", kind=kind)["file"].tobytes()
         file = Path(path or f"pictures/{kind}{len(list(Path().glob('pictures/*.png'))) + 1}.png")
@@ -112,7 +125,7 @@ def _ids(value: Any) -> Any:
         held = isinstance(each, dict) and (
             each.get("receipt") or each.get("certificate") or each.get("grant")
         )
-        arguments[name] = held or _ids(each)
+        arguments[name] = each if name in ("graph", "inputs", "result") else held or _ids(each)
     return arguments
 
 

@@ -13,7 +13,7 @@ from tampkit.runs.folder import FAILURE, MANIFEST, STUDY, Run
 from tampkit.runs.records import Episode, Manifest
 
 USUAL = {"time_limit": 60.0, "attempts": 1, "robot": "rby1", "clock": "all"}
-USUAL |= {"budget": 20.0, "effort": "high"}
+USUAL |= {"budget": 20.0, "effort": "high", "method": "tampagent", "until_solved": 1}
 """Settings that a method's name leaves out."""
 
 
@@ -80,6 +80,7 @@ def method_of(manifest: Manifest) -> str:
         name = "Planner" if settings.planner else "Bundled"
     given = msgspec.structs.asdict(settings) | agent
     notes = [f"{key}={given[key]}" for key in USUAL if given.get(key) not in (None, USUAL[key])]
+    notes += ["with memory"] * bool(settings.memory)
     papers = {spec.name: spec.counts for spec in catalog.EVERYTHING}
     if own := [counts for env, counts in settings.counts.items() if counts != papers.get(env, ())]:
         notes.append(f"counts={','.join(map(str, own[0]))}")

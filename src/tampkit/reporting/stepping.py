@@ -49,6 +49,10 @@ def read_steps(log: Path) -> list[Step]:
             calls = []
             if "error" in line.reply:
                 steps[-1].result, steps[-1].failed = line.reply["error"], True
+        if "moved" in line.reply:  # a baseline, which has no planner
+            loop = Loop([], [line.reply["moved"]], [], {})
+            steps.append(Step(loop, seconds, motions, calls[-CALLS_SHOWN:], "Carried out."))
+            calls = []
         if "done" in line.reply and steps:
             steps[-1].failed = not line.reply["confirmed"]
             steps[-1].result = f"Done, {'but not' if steps[-1].failed else 'and'} confirmed."

@@ -122,6 +122,15 @@ class Run:
     def agent_folder(self, instance: Instance) -> Path:
         return self.path / "agents" / slug(instance.env) / str(instance.index)
 
+    def failed_tries(self, instance: Instance) -> list[Episode]:
+        """Under `until_solved`, the tries before the one that is recorded as the episode."""
+        return journal.read(self.agent_folder(instance) / "tries.jsonl", Episode)
+
+    def task_copies(self) -> dict[str, bytes]:
+        """The run's task files, for a run within it."""
+        envs = self.manifest.settings.counts if self.manifest.settings.robot else ()
+        return {task_copy(env): self.task_file(env).read_bytes() for env in envs}
+
     def attempt_folder(self, number: int) -> Path:
         return self.path / "attempts" / str(number)
 

@@ -18,6 +18,7 @@ Outcome = Literal[
     "gave_up",
 ]
 Clock = Literal["all", "motion"]
+Method = Literal["tampagent", "cap", "gap"]
 Status = Literal["synthesizing", "acting", "evaluating", "incomplete", "complete"]
 
 
@@ -52,6 +53,8 @@ class Episode(Instance, frozen=True, omit_defaults=True):
     input_tokens: int | None = None
     """Without those read from the cache."""
     output_tokens: int | None = None
+    tries: int | None = None
+    """Under `until_solved`. The cost is of all of them, and the rest is of the last."""
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -78,6 +81,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Set for tasks in the home, and only for them."""
     clock: Clock | None = None
     """Whether a task's time counts the robot's waiting, or its motion alone."""
+    method: Method = "tampagent"
+    """Which routes an agent in the home has."""
+    until_solved: int = 1
+    """The most tries that such an agent has at an instance."""
+    memory: str | None = None
+    """The folder that keeps its notes."""
 
 
 class Manifest(Struct, frozen=True, kw_only=True):

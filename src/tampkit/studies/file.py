@@ -1,5 +1,6 @@
 """Reading a study file as environments x methods x settings x replicates."""
 
+import dataclasses
 import inspect
 import itertools
 import json
@@ -19,8 +20,8 @@ from tampkit.studies.jobs import VERBS, Job
 MOST_JOBS = 100_000
 SHARED = ("episodes", "counts", "time_limit", "workers", "robot", "clock")
 """Options that the top of the file may give to every method."""
-NOT_PER_METHOD = ("env", "out", "progress", "seed", "episodes", "counts")
-"""Ours to give, or what keeps the instances the same for all."""
+NOT_PER_METHOD = ("env", "out", "progress", "memory", "seed", "episodes", "counts")
+"""Ours to give, or what keeps the jobs apart and their instances the same."""
 Replicates = Annotated[int, msgspec.Meta(ge=1, le=1000)]
 Seed = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 EXAMPLE = 'environments = ["Motion2D"], and a table such as [methods.Bundled]'
@@ -53,7 +54,8 @@ def _jobs(label: str, method: dict[str, Any], file: dict[str, Any]) -> Iterator[
     # Only an agent's runs differ from one replicate to the next.
     replicates = own.pop("replicates", file.get("replicates", 1) if "agent" in own else 1)
     chosen = own.pop("verb", None)
-    for target, spec in dict(itertools.chain(*map(_members, names))).items():
+    whole = str(chosen).lower() == "synthesize"
+    for target, spec in dict(itertools.chain(*(_members(name, whole) for name in names))).items():
         usual = "evaluate" if "agent" not in own else "act" if _at_home(spec) else "synthesize"
         if (verb := str(chosen or usual).lower()) not in VERBS:
             raise unknown("verb", verb, VERBS)
@@ -74,9 +76,14 @@ def _jobs(label: str, method: dict[str, Any], file: dict[str, Any]) -> Iterator[
                 yield Job(folder, name, spec.name, replicate, verb, options, budget)
 
 
-def _members(name: str) -> list[tuple[str, Spec]]:
-    """What a name stands for, each with the way to name it to a verb."""
+def _members(name: str, whole: bool) -> list[tuple[str, Spec]]:
+    """What a name stands for, each with the way to name it to a verb.
+
+    A suite in the home stays `whole` for a synthesis, which writes one program for all of it.
+    """
     specs = catalog.environments(name)
+    if whole and len(specs) > 1 and _at_home(specs[0]):
+        return [(name.lower(), dataclasses.replace(specs[0], name=name.lower()))]
     return [(spec.name if spec in catalog.EVERYTHING else name, spec) for spec in specs]
 
 

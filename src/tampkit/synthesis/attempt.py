@@ -6,7 +6,6 @@ from typing import Any
 from tampkit.agents import external, ledger
 from tampkit.agents.chat import CHATS
 from tampkit.agents.choice import managed, ready
-from tampkit.envs import catalog
 from tampkit.errors import NoProgram, TampkitError, UsageError
 from tampkit.evaluation import schedule
 from tampkit.evaluation.program_files import ProgramFiles
@@ -20,19 +19,17 @@ from tampkit.synthesis.simulator import open_simulator
 
 def write(run: Run, progress: Progress) -> None:
     """Let the run's agent work, from the start or from where it was interrupted."""
-    settings = run.manifest.settings
     if agent := managed(run):
         # A candidate that was paid for may still have to be tried.
         if ledger.total(run.path) >= agent.budget and agent.agent not in CHATS:
             return
         ready(agent)
     workspace.require_tools()
-    spec = catalog.lookup(settings.env)
     with open_simulator(run) as simulator:
-        task = prompts.task_text(spec, settings, metered=agent is not None)
+        task = prompts.task_text(run, metered=agent is not None)
         if not run.workspace.exists():
             try:
-                workspace.prepare(run, spec, task, simulator)
+                workspace.prepare(run, task, simulator)
             except SimulatorError as error:
                 raise TampkitError(f"{error} See {run.path / 'simulator.log'}") from error
         if agent is None:
@@ -40,9 +37,9 @@ def write(run: Run, progress: Progress) -> None:
             external.wait(run, simulator)
             return
         if agent.agent in CHATS:
-            genplan.have_planned(run, agent, spec, simulator, progress)
+            genplan.have_planned(run, agent, simulator, progress)
         else:
-            sandbox = workspace.agent_sandbox(run, spec, simulator)
+            sandbox = workspace.agent_sandbox(run, simulator)
             authoring.have_written(run, agent, sandbox, simulator, task, progress)
 
 
@@ -69,7 +66,7 @@ def adopt(run: Run, program: ProgramFiles, **changes: Any) -> None:
     journal.write_tree(run.path / "program", program.files)
     run.update(
         status="evaluating",
-        programs={run.manifest.settings.env: program.sha256()},
+        programs=dict.fromkeys(run.manifest.settings.counts, program.sha256()),
         seed=schedule.fresh_seed() if run.manifest.seed is None else run.manifest.seed,
         **changes,
     )

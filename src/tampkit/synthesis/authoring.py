@@ -1,6 +1,9 @@
 """Keep a coding agent at work until its program passes or its money is gone."""
 
+import contextlib
 import secrets
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +11,7 @@ from tampkit.agents.session import open_session
 from tampkit.agents.settings import AgentSettings
 from tampkit.errors import UsageError
 from tampkit.guest.client import RemoteEnv, SimulatorError
+from tampkit.guest.home_client import try_program
 from tampkit.progress import Progress
 from tampkit.runs.folder import Run
 from tampkit.sandbox.bubblewrap import Sandbox
@@ -63,14 +67,18 @@ def _shortfall(run: Run, simulator: Path) -> dict[str, Any]:
     except UsageError as error:
         return {"missing": str(error)}
     first, failures = secrets.randbits(31), []
-    with RemoteEnv(str(simulator), native=False) as env:
+    with contextlib.ExitStack() as stack:
+        if home := bool(run.manifest.settings.robot):
+            play: Callable[[int], dict[str, Any]] = partial(try_program, address=str(simulator))
+        else:
+            play = stack.enter_context(RemoteEnv(str(simulator), native=False)).try_program
         for tried in range(1, PRACTICE_EPISODES + 1):
             try:
-                episode = env.try_program(first + tried)
+                episode = play(first + tried)
             except SimulatorError:
                 break  # not the agent's to fix; the evaluation will retry and report it
             if episode["outcome"] != "solved":
                 failures.append(episode)
             if len(failures) == FAILURES_ENOUGH:
                 break
-    return {"missing": "", "failures": failures, "tried": tried} if failures else {}
+    return {"missing": "", "failures": failures, "tried": tried, "home": home} if failures else {}

@@ -12,6 +12,7 @@ import numpy as np
 from tampkit.agents.chat import open_chat
 from tampkit.agents.settings import AgentSettings
 from tampkit.agents.transcript import Transcript
+from tampkit.envs import catalog
 from tampkit.envs.description import description
 from tampkit.envs.listing import listing
 from tampkit.envs.protocol import EnvSpec
@@ -33,16 +34,14 @@ STATE_CHARACTERS = 20_000
 BLOCK = re.compile(r"^( *)(`{3,}) *[\w+-]* *\n(.*?)^\1\2 *$", re.M | re.S)
 
 
-def have_planned(
-    run: Run, agent: AgentSettings, spec: EnvSpec, simulator: Path, progress: Progress
-) -> None:
+def have_planned(run: Run, agent: AgentSettings, simulator: Path, progress: Progress) -> None:
     """Return when the workspace holds the best candidate."""
     transcript = Transcript(run.path)
     rounds = [record for record in transcript.records() if record["type"] == "tampkit.exchange"]
     turns = [text for record in rounds for text in (record["prompt"], record["reply"])]
     with open_chat(agent, run.path, progress.note) as chat:
         progress.spending(lambda: chat.spent, agent.budget)
-        opening = _opening(run, spec, simulator)
+        opening = _opening(run, catalog.lookup(run.manifest.settings.env), simulator)
         while True:
             if len(turns) < OPENING_TURNS:
                 prompt = opening[len(turns) // 2]

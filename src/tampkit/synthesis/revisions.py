@@ -12,7 +12,7 @@ from tampkit.agents.choice import managed
 from tampkit.errors import UsageError
 from tampkit.evaluation.program_files import ProgramFiles
 from tampkit.evaluation.scoring import open_run, score
-from tampkit.evaluation.statistics import Summary
+from tampkit.evaluation.statistics import Summary, summarize
 from tampkit.progress import Progress
 from tampkit.runs import journal
 from tampkit.runs.folder import MANIFEST, Run
@@ -52,19 +52,20 @@ def revisions(run: str | Path, *, progress: Progress | None = None) -> list[Revi
 def _score(run: Run, program: ProgramFiles, progress: Progress) -> Summary:
     manifest, digest = run.manifest, program.sha256()
     if digest in manifest.programs.values():
-        return score(run, progress).results[0]
+        return summarize(score(run, progress).episodes)
     folder = run.path / "revisions" / digest[:16]
     if not (folder / MANIFEST).exists():
         shutil.rmtree(folder, ignore_errors=True)  # a kill came before any work had begun
+        seeds = run.seeds_file.read_bytes() if run.seeds_file.exists() else b""
         with Run.create(
             folder,
-            program.under("program") | {"seeds.jsonl": run.seeds_file.read_bytes()},
+            program.under("program") | run.task_copies() | {"seeds.jsonl": seeds},
             kind="evaluate",
             status="evaluating",
             settings=msgspec.structs.replace(manifest.settings, program=str(folder / "program")),
             seed=manifest.seed,
-            programs={manifest.settings.env: digest},
+            programs=dict.fromkeys(manifest.programs, digest),
         ):
             pass
     with (own := Run(folder)).hold():
-        return score(own, progress).results[0]
+        return summarize(score(own, progress).episodes)

@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,30 +14,26 @@ from tampkit.envs.protocol import EnvSpec
 from tampkit.envs.rules import InvalidAction, Simulation
 from tampkit.errors import UsageError
 from tampkit.evaluation.episode import run_episode
-from tampkit.evaluation.program_host import ProgramHost
 from tampkit.runs import journal
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Instance, UsedSeed
 from tampkit.sandbox.router import Routes
-from tampkit.synthesis.workspace import read_program
+from tampkit.synthesis.trials import Seed, Trials
 
-Seed = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 Step = Annotated[int, msgspec.Meta(ge=0)]
 Frames = Annotated[int, msgspec.Meta(ge=2, le=100)]
 MOST_STEPS = 100_000
-LEFT_OUT_SHOWN = 10
 
 
 class Probe:
     """One connection's simulator."""
 
     def __init__(self, run: Run, spec: EnvSpec, scratch: Path) -> None:
-        self._run, self._spec, self._scratch = run, spec, scratch
+        self._run, self._spec = run, spec
         self._simulation = Simulation(spec)
         self._started = False
         self._set_states: dict[int, Any] = {}
-        self._host: ProgramHost | None = None
-        self._hosted = ""
+        self._trials = Trials(run, scratch, spec if run.manifest.settings.source else None)
 
     def reset(self, seed: Seed | None = None, object_count: int | None = None) -> dict[str, Any]:
         instance = self._admit(seed, object_count)
@@ -86,26 +81,16 @@ class Probe:
         return _file(pictures.gif(drawn.values(), fps=5) if animated else pictures.sheet(drawn))
 
     def trial(self, seed: Seed, object_count: int | None = None) -> dict[str, Any]:
-        program = read_program(self._run)
-        if (digest := program.sha256()) != self._hosted or self._host is None:
-            self.close()
-            self._copy = tempfile.TemporaryDirectory(dir=self._scratch)
-            journal.write_tree(folder := Path(self._copy.name), program.files)
-            source = self._spec if self._run.manifest.settings.source else None
-            self._host = ProgramHost(folder, sandboxed=True, source=source)
-            self._hosted = digest
+        host = self._trials.host()
         instance = self._admit(seed, object_count)
         time_limit = self._run.manifest.settings.time_limit
-        episode = run_episode(self._simulation, self._host, instance, time_limit)
+        episode = run_episode(self._simulation, host, instance, time_limit)
         self._started = True
-        left_out = [f"{name} {reason}" for name, reason in program.left_out.items()]
-        extra = {"left_out": left_out[:LEFT_OUT_SHOWN], "state": self._simulation.state}
+        extra = {"left_out": self._trials.left_out, "state": self._simulation.state}
         return msgspec.to_builtins(episode) | extra
 
     def close(self) -> None:
-        if self._host:
-            self._host.close()
-            self._copy.cleanup()
+        self._trials.close()
 
     def _admit(self, seed: int | None, count: int | None) -> Instance:
         """Choose the next instance. Its seed is on disk before the agent sees anything of it."""

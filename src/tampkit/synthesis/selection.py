@@ -5,6 +5,7 @@ Each attempt is a synthesis in a folder of its own, whose score is on the valida
 
 import contextlib
 import shutil
+from typing import Any
 
 import msgspec
 
@@ -13,7 +14,7 @@ from tampkit.envs import catalog
 from tampkit.errors import NoProgram
 from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import frozen_program, score
-from tampkit.evaluation.statistics import Summary
+from tampkit.evaluation.statistics import Summary, summarize
 from tampkit.progress import Progress
 from tampkit.runs import journal
 from tampkit.runs.folder import MANIFEST, Run
@@ -47,7 +48,7 @@ def freeze(run: Run, progress: Progress) -> None:
         with one.hold(), contextlib.suppress(NoProgram):
             if one.manifest.status == "synthesizing":
                 attempt.freeze(one, Progress())
-            (scores[number],) = score(one, progress).results
+            scores[number] = summarize(score(one, progress).episodes)
         found = f"solves {scores[number].success:.0%}" if number in scores else "has no program"
         progress.note(f"In validation, attempt {number + 1} {found}.")
     if not scores:
@@ -56,7 +57,7 @@ def freeze(run: Run, progress: Progress) -> None:
     seen = [UsedSeed(each.seed, each.count) for one in attempts for each in one.episodes()]
     seen += [used for one in attempts for used in journal.read(one.seeds_file, UsedSeed)]
     journal.replace(run.seeds_file, msgspec.json.Encoder().encode_lines(seen))
-    program = frozen_program(attempts[number], run.manifest.settings.env)
+    program = frozen_program(attempts[number], min(run.manifest.settings.counts))
     attempt.adopt(run, program, attempt=number)
     progress.note(f"Attempt {number + 1} is frozen in {run.path / 'program'}")
 
@@ -68,16 +69,17 @@ def begun(run: Run) -> list[Run]:
 
 def _begin(run: Run, number: int, budget: float) -> None:
     settings = run.manifest.settings
-    # The held-out counts stay out of the choice, as they do out of the agent's feedback.
-    counts = {settings.env: catalog.lookup(settings.env).design_counts}
-    changes = {"counts": counts, "episodes": VALIDATION_EPISODES, "attempts": 1}
+    changes: dict[str, Any] = {"episodes": -(-VALIDATION_EPISODES // len(settings.counts))}
+    if not settings.robot:
+        # The held-out counts stay out of the choice, as they do out of the agent's feedback.
+        changes["counts"] = {settings.env: catalog.lookup(settings.env).design_counts}
     shutil.rmtree(folder := run.attempt_folder(number), ignore_errors=True)  # killed while empty
     with Run.create(
         folder,
-        {},
+        run.task_copies(),
         kind="synthesize",
         status="synthesizing",
-        settings=msgspec.structs.replace(settings, **changes),
+        settings=msgspec.structs.replace(settings, attempts=1, **changes),
         seed=begun(run)[0].manifest.seed if number else schedule.fresh_seed(),
         agent=(run.manifest.agent or {}) | {"budget": budget},
     ):

@@ -26,14 +26,17 @@ def open_simulator(run: Run) -> Iterator[Path]:
 def _server(run: str, address: str) -> Callable[[], None]:
     opened = Run(run)
     settings = opened.manifest.settings
-    spec = catalog.lookup(settings.env)
-    spec.load()  # once here, so that a connection starts in milliseconds
-    return gateway.listen(
-        address,
-        partial(routes.connect, opened, spec, Path(address).parent),
-        greeting={"native": settings.source and spec.native_states},
-        log=opened.path / "simulator.log",
-    )
+    scratch, native = Path(address).parent, False
+    # The simulator is imported once here, so that a connection starts in milliseconds.
+    if settings.robot:
+        from tampkit.synthesis import home_routes
+
+        connect = partial(home_routes.connect, opened, scratch)
+    else:
+        (spec := catalog.lookup(settings.env)).load()
+        connect = partial(routes.connect, opened, spec, scratch)
+        native = settings.source and spec.native_states
+    return gateway.listen(address, connect, {"native": native}, opened.path / "simulator.log")
 
 
 def _bind(run: str, address: str) -> None:

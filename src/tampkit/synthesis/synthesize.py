@@ -6,10 +6,11 @@ from pathlib import Path
 
 from tampkit.agents import ledger
 from tampkit.agents.chat import CHATS
-from tampkit.agents.choice import AGENTS, choose
+from tampkit.agents.choice import AGENTS, WITH_TOOLS, choose
 from tampkit.agents.settings import Price
 from tampkit.envs import catalog
 from tampkit.envs.listing import listing
+from tampkit.envs.protocol import TaskSpec
 from tampkit.errors import TampkitError, UsageError
 from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import score
@@ -36,12 +37,14 @@ def synthesize(
     time_limit: float = 60.0,
     workers: int | None = None,
     out: str | Path | None = None,
+    robot: str | None = None,
+    clock: str | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """Have a coding agent write a program for `env`, freeze it, and score it.
 
     Args:
-        env: A catalog name or `module:factory`.
+        env: A catalog name or `module:factory`. In the home, a task, a task file or a suite.
         agent: `claude`, `codex`, `genplan`, `one-shot`, or `external` to wait for `execute` and
             `finish`.
         model: By default, the agent's usual one. For `external` it is only recorded.
@@ -55,9 +58,12 @@ def synthesize(
 
     The other arguments are those of `evaluate`.
     """
-    spec = catalog.lookup(env)
+    specs = catalog.environments(env)
+    spec = None if isinstance(specs[0], TaskSpec) else catalog.lookup(env)
+    if source and spec is None:
+        raise UsageError("--source is not for tasks in the home, where a program has sensors only.")
     settings = schedule.settle(
-        [spec],
+        specs,
         env=env,
         episodes=episodes,
         seed=seed,
@@ -65,18 +71,20 @@ def synthesize(
         time_limit=time_limit,
         workers=workers,
         source=source,
+        robot=robot,
+        clock=clock,
         attempts=schedule.whole("--attempts", attempts, 1, selection.MOST_ATTEMPTS),
     )
     options = {"model": model, "effort": effort, "budget": budget, "provider": provider}
-    recorded = choose(agent, AGENTS, price=price, **options)
+    recorded = choose(agent, AGENTS if spec else WITH_TOOLS, price=price, **options)
     if attempts > 1 and not recorded["enforced"]:
         raise UsageError("--attempts shares a budget, which an external agent does not have.")
-    if recorded["agent"] in CHATS:
+    if spec and recorded["agent"] in CHATS:
         listing(spec)
     workspace.require_tools()
     with Run.create(
         out,
-        {},
+        schedule.task_copies(specs),
         kind="synthesize",
         status="synthesizing",
         settings=settings,

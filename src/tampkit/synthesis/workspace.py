@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 from tampkit.agents.workplace import sandbox_around
+from tampkit.envs import catalog
 from tampkit.envs.protocol import EnvSpec
 from tampkit.envs.source import with_source
 from tampkit.errors import TampkitError, UsageError
@@ -39,21 +40,15 @@ def require_tools() -> None:
         raise TampkitError("git is not installed under /usr/bin. Fix: sudo apt-get install git")
 
 
-def prepare(run: Run, spec: EnvSpec, task: str, simulator: Path) -> None:
+def prepare(run: Run, task: str, simulator: Path) -> None:
     """Lay the workspace out. It appears whole or not at all."""
-    draft = run.path / ".workspace.draft"
+    draft, settings = run.path / ".workspace.draft", run.manifest.settings
     shutil.rmtree(draft, ignore_errors=True)
-    files = {name: (PACKAGE / "guest" / name).read_bytes() for name in TOOLS}
+    prefix = "home_" if settings.robot else ""
+    files = {name: (PACKAGE / "guest" / f"{prefix}{name}").read_bytes() for name in TOOLS}
     journal.write_tree(draft, files | {"TASK.md": task.encode(), ".gitignore": IGNORED})
-    with client.RemoteEnv(str(simulator), native=False) as env:
-        for seed in range(3):
-            env.reset(seed, {"object_count": max(spec.design_counts)})
-            try:
-                env.save_picture(draft / "pictures" / f"start_seed{seed}.png")
-            except client.SimulatorError:
-                if spec.family != "user":
-                    raise
-                break  # a user's environment need not draw
+    if not settings.robot:
+        _draw_first_states(catalog.lookup(settings.env), simulator, draft / "pictures")
     _git(draft, "git init -q -b main && git add -A && git commit -q -m 'The task'")
     draft.rename(run.workspace)
 
@@ -64,16 +59,29 @@ def commit(run: Run, subject: str) -> None:
     _git(run.workspace, script + shlex.quote(subject))
 
 
+def _draw_first_states(spec: EnvSpec, simulator: Path, folder: Path) -> None:
+    with client.RemoteEnv(str(simulator), native=False) as env:
+        for seed in range(3):
+            env.reset(seed, {"object_count": max(spec.design_counts)})
+            try:
+                env.save_picture(folder / f"start_seed{seed}.png")
+            except client.SimulatorError:
+                if spec.family != "user":
+                    raise
+                break  # a user's environment need not draw
+
+
 def _git(folder: Path, script: str) -> None:
     code, output = sandbox_around(folder).run(["sh", "-c", script])
     if code:
         raise TampkitError(f"git failed in the sandbox: {output}")
 
 
-def agent_sandbox(run: Run, spec: EnvSpec, simulator: Path) -> Sandbox:
+def agent_sandbox(run: Run, simulator: Path) -> Sandbox:
     """All that an agent can see: its workspace and the way to the simulator."""
     sandbox = sandbox_around(run.workspace).extend([Mount(simulator, client.ADDRESS)])
-    return with_source(sandbox, spec) if run.manifest.settings.source else sandbox
+    settings = run.manifest.settings
+    return with_source(sandbox, catalog.lookup(settings.env)) if settings.source else sandbox
 
 
 def read_program(run: Run) -> ProgramFiles:
