@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -79,9 +80,9 @@ class Sandbox:
     ) -> SandboxProcess:
         """Start `command`. `streams` are `Popen`'s `stdin`, `stdout` and `stderr`."""
         # Options travel in a file, because the sandbox can read bubblewrap's command line.
-        options = os.memfd_create("options")
         info, info_end = os.pipe()
-        with open(options, "w+b") as file, open(info, "rb") as reply:  # noqa: PTH123
+        with tempfile.TemporaryFile() as file, open(info, "rb") as reply:  # noqa: PTH123
+            options = file.fileno()
             file.write(b"".join(os.fsencode(option) + b"\0" for option in self._options()))
             file.seek(0)
             try:
