@@ -55,7 +55,7 @@ class Robot:
             return False
 
     def run_graph(self, graph: str, /, **inputs: Any) -> dict[str, Any]:
-        """Run an approved graph to its `exit`, with its scripts running here."""
+        """Run an approved graph to its `exit` or the episode's `outcome`. Scripts run here."""
         reply = self.start(graph, inputs)
         while "exit" not in reply and not reply.get("outcome"):
             answer, variables = {}, reply.get("inputs", {})
@@ -65,7 +65,8 @@ class Robot:
             except Exception as error:
                 answer["failure"] = repr(error)[:500]
             reply = self.proceed(**answer)
-        return reply
+        ending = "success" if reply["outcome"] == "solved" else "error"
+        return reply if "exit" in reply else {"exit": ending, "trace": [], "output": reply} | reply
 
     def picture(self, kind: str = "camera", path: str | None = None) -> dict[str, Any]:
         content = self._call("picture", kind=kind)["file"].tobytes()
@@ -134,7 +135,7 @@ def _summary(reply: dict[str, Any]) -> str:
     if reply["newly_seen"]:
         parts.append(f"newly seen: {', '.join(reply['newly_seen'])}")
     if reply["glimpsed"]:
-        parts.append(f"glimpsed: {', '.join(reply['glimpsed'])}")
+        parts += [f"glimpsed: {name} at {place}" for name, place in reply["glimpsed"].items()]
     parts.append(f"{reply['seconds_left']} s left")
     if reply["outcome"]:
         parts.append(f"the episode is over: {reply['outcome']}")

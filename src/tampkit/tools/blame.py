@@ -47,6 +47,7 @@ class Blame:
             otherwise = ""
         elif ranked:
             otherwise = f"It would hit the {' and the '.join(t.name for t, _ in ranked[:2])}."
+            otherwise += f" Another view of the {self._names[0]}, from close by, may show room."
         return Unsatisfied(f"{failure} {otherwise}".strip(), blockers, look)
 
     def _culprits(self) -> tuple[list[tuple[Thing, int]], Array]:

@@ -95,8 +95,8 @@ class Tools(Protocol):
     def seen(self) -> list[str]:
         """The names of the things that `recall` knows."""
 
-    def glimpsed(self) -> list[str]:
-        """The names of the movable things that have shown, but too little for `recall`."""
+    def glimpsed(self) -> dict[str, list[float]]:
+        """Where the movable things are that have shown, but too little for `recall`."""
 
     def picture(self, kind: Literal["camera", "map"]) -> NDArray[np.uint8]:
         """The present view, or the map from above, with things labelled by name."""

@@ -99,8 +99,9 @@ class Toolkit:
     def seen(self) -> list[str]:
         return [thing.name for thing in self.scene.known()]
 
-    def glimpsed(self) -> list[str]:
-        return [t.name for t in self.scene.things if t.movable and t.pixels < ENOUGH_PIXELS]
+    def glimpsed(self) -> dict[str, list[float]]:
+        faint = (t for t in self.scene.things if t.movable and t.pixels < ENOUGH_PIXELS)
+        return {thing.name: thing.outline.centre.round(2).tolist() for thing in faint}
 
     def picture(self, kind: Literal["camera", "map"]) -> NDArray[np.uint8]:
         draw = pictures.camera_picture if kind == "camera" else pictures.map_picture
