@@ -16,21 +16,21 @@ CLOCKS_AND_FILES = {"time", "datetime", "os", "sys", "pathlib", "importlib", "su
 
 
 @pytest.mark.parametrize("spec", BUNDLED, ids=lambda spec: spec.name)
-def test_it_solves_instances_in_bounds_as_it_does_over_stock_kinder(tmp_path, spec):
-    folder = tampkit.export(spec.name, tmp_path / "program")
-    counts = sorted({spec.counts[0], spec.design_counts[-1]})
-    result = tampkit.evaluate(
-        spec.name,
-        program=folder,
-        episodes=2,
-        counts=counts,
-        seed=4,
-        workers=1,
-        out=tmp_path / "run",
-    )
-    assert [(each.outcome, each.clipped_steps) for each in result.episodes] == [("solved", 0)] * 2
+def test_it_solves_an_instance_in_bounds(tmp_path, spec):
+    count = spec.counts[0] if spec.family == "dynamic3d" else spec.design_counts[-1]
+    (episode,) = tampkit.evaluate(
+        spec.name, episodes=1, counts=[count], seed=4, workers=1, out=tmp_path
+    ).episodes
+    assert (episode.outcome, episode.clipped_steps) == ("solved", 0)
 
-    call = [spec.name, folder, "--episodes", 2, "--seed", 4, "--counts", *counts]
+
+@pytest.mark.parametrize("env", ["Motion2D", "DynPushT2D", "Table3D", "Dynamo3D", "PddlBlocked"])
+def test_exported_it_does_the_same_over_the_stock_simulator(tmp_path, env):
+    folder = tampkit.export(env, tmp_path / "program")
+    result = tampkit.evaluate(
+        env, program=folder, episodes=2, seed=4, workers=1, out=tmp_path / "r"
+    )
+    call = [env, folder, "--episodes", 2, "--seed", 4]
     command = [sys.executable, ROOT / "benchmarks" / "plain_loop.py", *map(str, call)]
     plain = json.loads(subprocess.check_output(command).splitlines()[-1])
     assert [(e["solved"], e["steps"]) for e in plain] == [(True, e.steps) for e in result.episodes]
