@@ -1,0 +1,139 @@
+"""Where the two-fingered robot can get at a block on a table: to push, grasp, topple or lift it.
+
+Each function gives the best configuration that is free, or None. See `blocks` for what a side is.
+"""
+
+from collections.abc import Iterable
+from math import cos, sin
+from typing import NamedTuple
+
+from ..planar.shapes import Pose
+from .blocks import rear_at, upright
+from .gripper import Config, Robot
+from .slider import Vector
+from .tabletop import DOWN, SNUG, Table
+
+STANDOFF = 2 * SNUG  # Metres between a finger and a block, before it moves in.
+RUNG = 0.04  # Metres between the heights at which a push is tried.
+STEADY = 0.85  # The highest push that slides a block without tipping it, over its width.
+SQUAT = 0.93  # The same for a push on its corner, which also bears down.
+GRIP = 0.07  # Metres from the palm's centre to the top of a block that it grasps.
+HOOKS = ((-0.25, 0.05), (-0.5, 0.04), (-0.8, 0.025), (-1.1, 0.025))  # Leans, and `Tip.back`.
+LIFT_DEPTHS = (
+    0.15,
+    0.12,
+    0.09,
+    0.06,
+    0.04,
+    0.02,
+)  # Metres below a leaning block's rearmost corner.
+LIFT_LEANS = (1.35, 1.2, 1.0, 0.85)  # Steeper fingers would not get under that corner.
+
+
+class Tip(NamedTuple):
+    """A point on the side of a finger, and how the gripper is held to push with it."""
+
+    gap: float
+    across: float
+    """Metres from the arm's axis, toward the front when the gripper points down."""
+    lean: float
+    """Radians by which the gripper is turned from pointing down, toward the front."""
+    back: float = 0.0
+    """Metres from the end of the finger."""
+
+    @classmethod
+    def of(cls, robot: Robot, shut: bool, lean: float, back: float = 0.0) -> "Tip":
+        """A point on the front finger, with the fingers shut or wide open."""
+        gap = 2 * robot.finger_width if shut else robot.palm_width
+        return cls(gap, (gap + robot.finger_width) / 2, lean, back)
+
+    def offset(self, robot: Robot, side: int) -> Vector:
+        """The point in the palm's frame."""
+        return robot.finger_length - self.back, side * self.across
+
+    def touching(self, robot: Robot, side: int, at: Vector) -> Config:
+        """The configuration that has this point at `at`."""
+        x, y = self.offset(robot, side)
+        palm = Pose(*at, DOWN + side * self.lean).compose(Pose(-x, -y, 0.0))
+        return Config(0, 0, 0, robot.arm_length, self.gap).with_palm(palm)
+
+
+class Grip(NamedTuple):
+    """A configuration in which `tip` is about to touch a block."""
+
+    config: Config
+    tip: Tip
+
+
+def first_grip(table: Table, side: int, options: Iterable[tuple[Tip, Vector]]) -> Grip | None:
+    """The first of the tips that can be at its point."""
+    grips = (Grip(tip.touching(table.robot, side, at), tip) for tip, at in options)
+    return next((grip for grip in grips if table.free(grip.config)), None)
+
+
+def on_rear(
+    table: Table, name: str, side: int, heights: Iterable[float], tips: list[Tip]
+) -> Grip | None:
+    """A fingertip behind a block, at the first of `heights` where there is room."""
+    block = table.blocks[name]
+    points = ((rear_at(block, side, y) - side * STANDOFF, y) for y in heights)
+    return first_grip(table, side, ((tip, at) for at in points for tip in tips))
+
+
+def on_corner(table: Table, name: str, side: int) -> Grip | None:
+    """A finger hooked over a block's rear top corner, which takes only a narrow gap behind it."""
+    block = upright(table.blocks[name])
+    x, y = block.pose.point(-side * block.half_width, block.half_height)
+    options = (
+        (tip, (x - side * STANDOFF * cos(tip.lean), y - STANDOFF * sin(tip.lean)))
+        for tip in (Tip.of(table.robot, True, *hook) for hook in HOOKS)
+    )
+    return first_grip(table, side, options)
+
+
+def is_squat(width: float, height: float) -> bool:
+    """Whether a block slides, rather than tips, when it is hooked by its corner."""
+    return height < SQUAT * width
+
+
+def to_push(table: Table, name: str, side: int) -> Grip | None:
+    """As low as there is room, and not so high that the block would tip."""
+    robot, block = table.robot, upright(table.blocks[name])
+    _, bottom, _, top = block.bounds()
+    highest = min(top - RUNG / 2, bottom + STEADY * 2 * block.half_width)
+    heights = bottom + RUNG / 2, highest - 2 * RUNG, highest - RUNG, highest
+    tips = [Tip.of(robot, False, 0.0), *(Tip.of(robot, True, a) for a in (0.0, 0.35, 0.7))]
+    grip = on_rear(table, name, side, heights, tips)
+    return grip or (
+        on_corner(table, name, side) if is_squat(block.half_width, block.half_height) else None
+    )
+
+
+def to_topple(table: Table, name: str, side: int) -> Grip | None:
+    """High on the rear, or else on the corner."""
+    left, bottom, right, top = table.blocks[name].bounds()
+    tips = [Tip.of(table.robot, True, lean) for lean in (0.35, 0.0)]
+    grip = on_rear(table, name, side, [top - RUNG], tips)
+    return grip or (None if is_squat(right - left, top - bottom) else on_corner(table, name, side))
+
+
+def to_lift(table: Table, name: str, side: int) -> Grip | None:
+    """Under the rearmost corner of a block that leans toward `side`."""
+    _, heel = min(table.blocks[name].corners(), key=lambda corner: side * corner[0])
+    tips = [Tip.of(table.robot, True, lean) for lean in LIFT_LEANS]
+    return on_rear(table, name, side, (heel - depth for depth in LIFT_DEPTHS), tips)
+
+
+def to_grasp(table: Table, name: str) -> Config | None:
+    """Astride a block from above, if it fits between the fingers."""
+    robot, block = table.robot, upright(table.blocks[name])
+    spare = robot.palm_width - robot.finger_width - 2 * block.half_width
+    if spare <= STANDOFF:
+        return None
+    narrow, aside = robot.palm_width - max(spare - 2 * STANDOFF, 0.0), spare / 2 - 1.1 * SNUG
+    return table.first_free(
+        Config(0, 0, 0, robot.arm_length, gap).with_palm(
+            block.pose.compose(Pose(x, block.half_height + GRIP, DOWN))
+        )
+        for x, gap in ((0.0, narrow), (aside, robot.palm_width), (-aside, robot.palm_width))
+    )
