@@ -20,6 +20,7 @@ BESIDE = 0.115  # Inside that box, and clear of the bowl.
 PITCH, REACH = 1.05, 0.57  # The arm unfolds soonest to this slant.
 SETBACK = 0.18  # From the island to the shoulder, with the base just clear of it.
 UPRIGHT = 0.95  # The cosine of the tilt beyond which a drink has fallen over.
+SUNK = 0.017  # A drink's centre is higher than this above the island, however it lies.
 RUN_UP, LIFT = 0.075, 0.01
 SLANTS = (DOWN, 1.4, 1.25)  # A fallen drink is taken at the steepest that the arm can reach.
 SQUARE = 0.1  # Radians from the usual slant and roll.
@@ -40,7 +41,7 @@ def height(drink: Body) -> float:
 
 def sunken(drink: Body) -> bool:
     """Whether a drink is wedged in the island's top."""
-    return drink.position[2] < TOP + LIFT and not fallen(drink)
+    return drink.position[2] < TOP + SUNK
 
 
 def short_of(aim: Aim) -> Aim:
