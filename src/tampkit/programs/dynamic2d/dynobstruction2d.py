@@ -53,7 +53,9 @@ class GeneratedApproach(Handler):
         if not rows:
             return
         move = self.moves.pop(0)
-        if (yield from self.make(move, rows[0])):
+        made = yield from self.make(move, rows[0])
+        yield from self.settle()
+        if made and self.distance(rows[0]) < self.distance(row):
             self.failed.clear()
         else:
             self.failed.add(move.opening)
@@ -71,6 +73,10 @@ class GeneratedApproach(Handler):
                 under = min(slabs.values(), key=lambda other: abs(other.x - slab.x))
                 slabs[under.name] = under._replace(rider=under.rider or slab)
         return Row((), self.size[0]).changed(*slabs.values())
+
+    def distance(self, row: Row) -> float:
+        """Metres, in all, between the blocks and where `row` has them."""
+        return sum(abs(self.pose(name).x - x) for name, x in row.places().items())
 
     def make(self, move: Move, after: Row) -> Attempt:
         """Carry out a move, which should lead to the row `after`."""

@@ -41,7 +41,8 @@ class Style(NamedTuple):
 
 
 FREE = Style(0.025, 0.04, climbs=False)
-BRACED = Style(0.025, 0.022, climbs=True)  # A harder pinch slips, or pushes the support away.
+BRACED = Style(0.025, 0.022, climbs=True)  # With a harder pinch, the block squirts out.
+LIFTED = Style(0.01, 0.02, climbs=True)  # In longer strides, it drops as each overshoot ends.
 
 
 class Handler(TableProgram):
@@ -105,7 +106,7 @@ class Handler(TableProgram):
             return side * (block.x - edge(self.rect(support), -side)) > SECURE
 
         grip = to_lift(table, name, side)
-        return (yield from self.roll(name, side, grip, over, BRACED, pi - tilt - ASKEW))
+        return (yield from self.roll(name, side, grip, over, LIFTED, pi - tilt - ASKEW))
 
     def roll(
         self,

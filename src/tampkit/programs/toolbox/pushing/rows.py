@@ -73,6 +73,10 @@ class Row(NamedTuple):
         """The block of that name, on the table or on another."""
         return next(s for slab in self.slabs for s in (slab, slab.rider) if s and s.name == name)
 
+    def places(self) -> dict[str, float]:
+        """The x of each block, on the table or on another."""
+        return {s.name: s.x for slab in self.slabs for s in (slab, slab.rider) if s}
+
     def changed(self, *slabs: Slab, less: str = "") -> "Row":
         """The row with `slabs` in the place of their namesakes, and without the block `less`."""
         named = {slab.name: slab for slab in (*self.slabs, *slabs) if slab.name != less}
