@@ -106,7 +106,7 @@ def test_a_dry_run_prices_the_papers_study_with_no_key_and_makes_nothing(tmp_pat
         (f'{PLAIN}[methods.A]\n[methods.B]\nagnt = "claude"', "Did you mean agent"),
         (f'{PLAIN}[methods.A]\n[methods.B]\nagent = "cluade"', "Did you mean claude"),
         (f'{PLAIN}[methods.A]\nagent = "codex"\neffort = ["low", "hihg"]', "Did you mean high"),
-        (f'{PLAIN}[methods.A]\nagent = "codex"\nbudget = "20"', "budget is 20. Expected `float`"),
+        (f'{PLAIN}[methods.A]\nagent = "codex"\nbudget = "20"', 'budget is "20". Expected `float`'),
         (f"{PLAIN}[methods.A]\nseed = 1", "at the top of the file"),
         (f"{PLAIN}counts = [99]\n[methods.A]", "cannot be built with object count 99"),
         (f'{PLAIN}[methods.A]\nprogram = "gone"', "no program at"),

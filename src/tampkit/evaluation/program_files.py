@@ -62,7 +62,7 @@ def read_whole(path: Path) -> ProgramFiles:
     if path.is_file():
         if path.stat().st_size > PROGRAM_BYTES:
             raise UsageError(f"{path} does not fit in a program's {LIMITS}.")
-        if path.suffix != ".py":
+        if path.suffix.lower() != ".py":
             raise UsageError(f"{path} is not a Python file.")
         return ProgramFiles({ENTRY: path.read_bytes()})
     if not path.is_dir():

@@ -131,7 +131,7 @@ def _typed(key: str, value: Any, kind: Any) -> Any:
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        raise UsageError(f"{key} is {_shown(value)}. {error}.") from None
+        raise UsageError(f"{key} is {json.dumps(value, default=str)}. {error}.") from None
 
 
 def _shown(value: Any) -> str:
