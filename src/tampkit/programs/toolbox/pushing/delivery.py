@@ -22,6 +22,7 @@ COSTS = {
     "mount": 220,
 }  # Steps.
 STACKING = 40  # Steps added for the risk that a block falls off another.
+INDIRECT = 5  # Steps added for handling another block: a long row is more likely to buckle.
 SHORTAGE = 400.0  # The steps that it is guessed to take to free a metre of table.
 GREED = 2.0  # The weight of that guess against the steps already planned.
 THRIFT = 0.125  # The weight of its cost, in choosing a plan that falls short.
@@ -70,11 +71,7 @@ class Delivery:
             best = min(best, (left + THRIFT * cost, moves))
             for move, after in self.moves(row, last):
                 if last or move.opening not in banned:
-                    stacks = len(after.slabs) < len(row.slabs)
-                    total, guess = (
-                        cost + COSTS[move.skill] + STACKING * stacks,
-                        self.estimate(after),
-                    )
+                    total, guess = cost + self.cost(row, move, after), self.estimate(after)
                     node = Node(row, after, [*moves, move], total, guess)
                     heappush(frontier, (total + GREED * guess, next(order), node))
         return best[1]
@@ -88,6 +85,11 @@ class Delivery:
                 break
             rows.append(row := after)
         return rows
+
+    def cost(self, row: Row, move: Move, after: Row) -> float:
+        """The steps that a move takes, with allowances for its risks."""
+        stacks = len(after.slabs) < len(row.slabs)
+        return COSTS[move.skill] + STACKING * stacks + INDIRECT * (move.name != self.name)
 
     def estimate(self, row: Row) -> float:
         """A guess at the steps still needed; zero if the block is delivered."""

@@ -18,7 +18,8 @@ RUNG = 0.04  # Metres between the heights at which a push is tried.
 STEADY = 0.85  # The highest push that slides a block without tipping it, over its width.
 SQUAT = 0.93  # The same for a push on its corner, which also bears down.
 GRIP = 0.07  # Metres from the palm's centre to the top of a block that it grasps.
-HOOKS = ((-0.25, 0.05), (-0.5, 0.04), (-0.8, 0.025), (-1.1, 0.025))  # Leans, and `Tip.back`.
+# The `Tip.lean` and `Tip.back` of hooks for ever narrower gaps.
+HOOKS = ((-0.25, 0.05), (-0.5, 0.04), (-0.8, 0.025), (-1.1, 0.025), (-1.17, 0.012))
 LIFT_DEPTHS = (
     0.15,
     0.12,

@@ -137,7 +137,8 @@ class Row(NamedTuple):
             return
         contact = min(other.height for other in (slab, *ahead[:1]))
         swing, room = contact * sin(pry_tilt(slab.width, slab.height)), self.room(slab, side)
-        if room < FINGER_ROOM and NEAR < swing - room < self.gap(slab, -side):
+        braced = room < FINGER_ROOM or not ahead
+        if braced and NEAR < swing - room < self.gap(slab, -side):
             pried = slab.at(slab.x - side * (swing - room))
             yield Move("pry", slab.name, side), self.changed(pried)
         if ahead and gap + NEAR < swing < room:
