@@ -1,11 +1,11 @@
 """Taking small cubes from a heap on a counter, one by one, and dropping them elsewhere.
 
-The robot stands on the counter's +x side with its hand pointing down. It moves about above
+The robot faces the counter along x, with its hand pointing down. It moves about above
 everything, so that only the way down needs checking.
 """
 
 from collections.abc import Mapping, Sequence
-from math import acos, atan2, hypot, inf, pi, sqrt
+from math import acos, atan2, cos, hypot, inf, pi, sqrt
 
 import numpy as np
 
@@ -30,20 +30,21 @@ WHIM = 0.01  # Metres of clear space that chance is worth, so that no shove is r
 ROOM_WORTH, HEIGHT_WORTH, GAP_COST = 1500, 100, 100
 
 
-def stance(point: Vector, yaw: float, roll: float, edge: float) -> Aim:
-    """The hand at `point` with its fingers closing along `yaw`, and the base beyond x = `edge`.
+def stance(point: Vector, yaw: float, roll: float, edge: float, facing: float) -> Aim:
+    """The hand at `point` with its fingers closing along `yaw`, and the base short of x = `edge`.
 
-    The base turns four times as fast as the wrist, so it does as much of the turn from the wrist's
-    present `roll` as it has room for.
+    The base is `facing` the counter: 0 or pi. It turns four times as fast as the wrist, so it does
+    as much of the turn from the wrist's present `roll` as it has room for.
     """
     x, y, z = point
-    needed = edge + STANDOFF - x
+    needed = (x - edge) * cos(facing) + STANDOFF
     ahead, aside = REACH + SHOULDER_AHEAD - BASE_HALF[0], BASE_HALF[1]  # To its front corners.
     spare = acos(min(max(needed / hypot(ahead, aside), 0.0), 1.0)) - atan2(aside, ahead)
     limit = min(max(spare, 0.0), MOST_TURN)
     wanted = wrap(2 * (yaw + roll - pi / 2)) / 2  # The hand is the same after a half turn.
     turn = min(max(wanted, -limit), limit)
-    return Aim(x, y, z, pi + turn, DOWN, REACH + max(needed - ahead, 0.0), roll + turn - wanted)
+    reach = REACH + max(needed - ahead, 0.0)
+    return Aim(x, y, z, facing + turn, DOWN, reach, roll + turn - wanted)
 
 
 def at_height(aim: Aim, z: float) -> Aim:
@@ -58,11 +59,13 @@ def at_height(aim: Aim, z: float) -> Aim:
 class HeapProgram(TidyBotProgram):
     """Override `edge`, and make `clutter` all that stands on the counter."""
 
+    facing = pi
+    """The base's heading when it faces the counter squarely."""
     cruise: float
     """The height that the hand last came down from."""
 
     def edge(self) -> float:
-        """The x that no part of the base may go below."""
+        """The x that no part of the base may pass."""
         raise NotImplementedError
 
     @property
@@ -71,11 +74,15 @@ class HeapProgram(TidyBotProgram):
         aim = self.aim
         return aim.heading - aim.roll - pi / 2
 
+    def stance(self, point: Vector, yaw: float) -> Aim:
+        """The hand at `point` with its fingers closing along `yaw`, as quickly as it can be."""
+        return stance(point, yaw, self.aim.roll, self.edge(), self.facing)
+
     def above(self, pinch: Pinch) -> Aim:
         """Over a pinch, at the height where the hand and a cube in it clear everything."""
         boxes = [*self.furniture(), *self.clutter().values()]
         z = CRUISE + max(float(box.bounds()[1][2]) for box in boxes)
-        return stance((pinch.point[0], pinch.point[1], z), pinch.yaw, self.aim.roll, self.edge())
+        return self.stance((pinch.point[0], pinch.point[1], z), pinch.yaw)
 
     def best_pinch(self, cubes: Sequence[Body], boxes: Mapping[str, Box]) -> tuple[Pinch, float]:
         """A pinch of one of the cubes that is quick and has room among `boxes`, and that room.
@@ -88,7 +95,7 @@ class HeapProgram(TidyBotProgram):
 
         def cost(index: int) -> tuple[float, float]:
             pinch = options[index]
-            roll = stance(pinch.point, pinch.yaw, here.roll, edge).roll - here.roll
+            roll = stance(pinch.point, pinch.yaw, here.roll, edge, self.facing).roll - here.roll
             steps = abs(roll) / self.space.speed[-1]
             steps += GAP_COST * pinch.gap - HEIGHT_WORTH * pinch.point[2] - ROOM_WORTH * room[index]
             steps += pinch.off_centre + self.rng.uniform(0, min(self.attempt, 5))
@@ -137,7 +144,7 @@ class HeapProgram(TidyBotProgram):
     def drop(self, x: float, y: float) -> Steps:
         """Carry the held cube level to above (x, y), and let it fall."""
         here = self.aim
-        aim = stance((x, y, here.z), self.yaw, here.roll, self.edge())
+        aim = self.stance((x, y, here.z), self.yaw)
         aim = self.carrying(aim._replace(roll=here.roll), (x, y, 0.0))._replace(z=here.z)
         yield from self.glide(aim)
         yield from self.release(PLAY)
