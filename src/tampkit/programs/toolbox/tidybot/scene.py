@@ -1,11 +1,13 @@
 """Objects as the dynamic 3D environments report them, in flat or object-centric observations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import hypot
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..program import State
-from ..spatial.poses import Pose, from_quaternion
+from ..spatial.poses import Array, Pose, from_quaternion
 from ..spatial.solids import Box
 
 MOVABLE = "mujoco_movable_object"
@@ -51,6 +53,11 @@ def read_body(state: State, name: str) -> Body:
     x, y, z, w, i, j, k, *rest = row(state, name)
     pose = from_quaternion((x, y, z), (i, j, k, w))
     return Body(name, (x, y, z), pose, tuple(rest[:3]), tuple(side / 2 for side in rest[6:]))
+
+
+def positions(state: State, names: Iterable[str]) -> Array:
+    """Of the objects with these names, (n, 3). Much quicker than reading each as a `Body`."""
+    return np.array([state[state.get_object_from_name(name)][:3] for name in names], dtype=float)
 
 
 def reader(observation_space: Any) -> Callable[[Any], State]:
