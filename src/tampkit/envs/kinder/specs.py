@@ -126,7 +126,7 @@ SPECS = (
     _k3("Transport3D", "transport3d", lambda count: {"num_cubes": count, "num_boxes": 1},
         (1, 2), (3, 4), range(1, 11), horizon=(500, 400)),
     _k3("Obstruction3D", "obstruction3d", "num_obstructions", (0, 1, 2), (3, 4), range(11)),
-    _k3("Packing3D", "packing3d", "num_parts", (1, 2), (3,), range(1, 6)),
+    _k3("Packing3D", "packing3d", "num_parts", (1, 2), (3,), range(1, 5)),
     _d3("BalanceBeam3D", (3,)),
     _d3("ConstrainedCupboard3D", (1, 2, 3), (4, 5, 6)),
     _d3("Dynamo3D", (1, 3), (12,)),

@@ -1,6 +1,7 @@
 """Motion2D: pull a string tight through the gaps in the walls, and run along it."""
 
-from math import pi, tan
+from itertools import pairwise
+from math import ceil, copysign, inf, pi, tan
 
 from ..toolbox.joints import Point
 from ..toolbox.planar.gates import Gate, pace, taut_string
@@ -28,19 +29,31 @@ class GeneratedApproach(SceneProgram):
             yield from self.follow(self.detour(obstacles, target))
 
     def shortest_way(self, obstacles: list[Rect], target: Rect) -> list[Point]:
-        """Run along the taut string, turning the gripper level so that it clears narrow gaps."""
+        """Run along the taut string, turning the gripper level so that it clears narrow gaps.
+
+        Between walls too close together to turn in, it points up or down instead.
+        """
         x, y, theta, arm = self.config
         left, bottom, _, top = target.bounds()
-        gates = sorted([*self.gates(obstacles), Gate(left, bottom, top)])
+        lane = self.narrowest_lane(obstacles)
+        gates = sorted([*self.gates(obstacles, lane), Gate(left, bottom, top)])
         speed, _, turn, _ = self.space.speed
-        level = round(theta / pi) * pi
+        positions, heading = pace(taut_string((x, y), gates), speed), round(theta / pi) * pi
+        if lane < 2 * self.robot.turning_radius:
+            heading = copysign(pi / 2, theta)
+            positions = [(x, y)] * ceil(abs(heading - theta) / turn) + positions
         path: list[Point] = []
-        for position in pace(taut_string((x, y), gates), speed):
-            theta += min(max(level - theta, -turn), turn)
+        for position in positions:
+            theta += min(max(heading - theta, -turn), turn)
             path.append((*position, theta, arm))
         return path
 
-    def gates(self, obstacles: list[Rect]) -> list[Gate]:
+    def narrowest_lane(self, obstacles: list[Rect]) -> float:
+        """The least distance from one wall to the next."""
+        walls = sorted({rect.bounds()[::2] for rect in obstacles})
+        return min((second[0] - first[1] for first, second in pairwise(walls)), default=inf)
+
+    def gates(self, obstacles: list[Rect], lane: float) -> list[Gate]:
         """Where the base's centre may pass, just before, within and just after each wall."""
         reach = self.robot.turning_radius + INSET
         pieces = sorted(obstacles, key=lambda rect: (rect.x, rect.y))
@@ -50,7 +63,8 @@ class GeneratedApproach(SceneProgram):
             # A gap may run into the top of the room, which leaves it barely wider than the base.
             high = min(upper.y - upper.half_height, self.size[1])
             room = min(reach, (high - low) / 2)
-            for out, clear in ((reach, room * CHAMFER), (reach * CHAMFER, room)):
+            ahead = min(reach, lane / 2 - INSET)
+            for out, clear in ((ahead, room * CHAMFER), (reach * CHAMFER, room)):
                 span = low + clear, min(high - clear, self.size[1] - room)
                 gates += [Gate(left - out, *span), Gate(right + out, *span)]
         return gates
