@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..toolbox.program import Steps, names
 from ..toolbox.spatial.poses import Array, Vector
 from ..toolbox.spatial.solids import Box
-from ..toolbox.tidybot.aisle import EAST, MOUTH, SIDES, quickest, raised, stance
+from ..toolbox.tidybot.aisle import EAST, MOUTH, SIDES, hugged, quickest, raised, stance
 from ..toolbox.tidybot.grasping import LOOSE, TidyBotProgram
 from ..toolbox.tidybot.kinematics import Aim, config_of
 from ..toolbox.tidybot.kitchen import HALF_LENGTH
@@ -27,16 +27,18 @@ PASSING, RUN_UP = 0.32, 0.4  # From the wiper to the middle of the base, beside 
 TOPPLED = 0.5  # The cosine of its tilt.
 
 GOAL = np.array([(0.075, 0.95), (0.925, 1.425)])
-GATE = stance((0.995, 1.1, 0.016), 0.62)  # Just past the island's corner.
-BRINK = stance((0.91, 1.17, 0.016), 0.71)  # A step on, where the hand starts to open,
-THROW, THROW_LEAN, SCATTER = 0.085, 0.8, (-0.02, 0.05)  # and its next step, west and north.
+GATE = stance((0.995, 1.09, 0.016), 0.72)  # Just past the island's corner.
+BRINK = stance((0.875, 1.12, 0.016), 0.815)  # A step on. The hand opens in the step from here
+THROWN = stance((0.765, 1.15, 0.016), 0.91)  # to here.
+SCATTER = 0.08  # Each toss is up to this much further north, so that the pile stays low.
 
 # Heights in notches: where a held cube stands on another, clears loose ones, and clears the pile.
 STACK, CARRY, LOFT = 1.15, 2, 4
 STOOP = 0.003  # Below the usual pinch, so that the pads have the same hold on both cubes.
 WIDER = 0.012  # The hand lands less surely than over a counter, so it opens more if there is room.
+LET_GO = 0.048
 IN_HAND, NEARBY = 0.022, 0.09  # From the grip point to a held cube, and to one that is in the way.
-SHORTLIST = 4
+SHORTLIST, ABOUT = 4, 0.2  # So many cubes are weighed up, of those this near to the furthest.
 # In steps: the cost of a pinch that is askew, off centre or narrow, and of a metre of overlap.
 ASKEW, OFF_CENTRE, NARROW, OVERLAP_COST = 14, 4, 4, 10_000
 WHIM = 8  # The most that chance adds to it for each miss.
@@ -60,14 +62,13 @@ class GeneratedApproach(TidyBotProgram):
         if wiper.position[1] > MOUTH and wiper.pose[2, 2] > TOPPLED:
             yield from self.topple(*wiper.position[:2])
         misses = 0
-        while len(loose := self.loose()):
-            furthest = loose[drive(GATE, self.cubes()[loose]).argmax()]
-            yield from self.grab(*self.best_pinch([furthest], misses))
+        while count := len(self.loose()):
+            yield from self.grab(*self.best_pinch(self.furthest(), misses))
             if self.in_fingers().sum() == 1 and (partners := self.partners()):
                 yield from self.grab(*self.best_pinch(partners, misses))
             if self.in_fingers().any():
                 yield from self.toss()
-            misses = 0 if len(self.loose()) < len(loose) else misses + 1
+            misses = 0 if len(self.loose()) < count else misses + 1
 
     def topple(self, x: float, y: float) -> Steps:
         """Drive round the wiper and knock it flat, away from the cubes. The hand then clears it."""
@@ -89,24 +90,32 @@ class GeneratedApproach(TidyBotProgram):
             self.gap = gap
             yield self.toward(config_of(raised(aim, STACK)))
         yield from self.follow([config_of(aim)], LOOSE)
-        yield from self.close()
-        yield from (self.toward(config_of(raised(aim, n + 1))) for n in range(CARRY))
+        self.gap = 0.0
+        yield from (self.toward(config_of(raised(aim, n))) for n in range(CARRY + 1))
 
     def toss(self) -> Steps:
         """Carry the cubes round the island's corner, and let them fly west, clear of the way."""
         here = self.aim
         spare = self.space.speed[-1] * self.steps_to(GATE._replace(roll=here.roll))
         roll = here.roll - min(max(here.roll, -spare), spare)
-        thrown = stance(BRINK.moved(-THROW, self.rng.uniform(*SCATTER))[:3], THROW_LEAN)
-        gate, brink, end = (raised(at._replace(roll=roll), LOFT) for at in (GATE, BRINK, thrown))
+        north = self.rng.uniform(0, SCATTER)
+        gate, brink, thrown = (
+            raised(at._replace(roll=roll).moved(y=north), LOFT) for at in (GATE, BRINK, THROWN)
+        )
         yield from self.cruise(gate)
         yield self.toward(config_of(brink))
-        self.gap = 4 * WIDER
-        yield from map(self.toward, map(config_of, (end, brink, gate)))
+        self.gap = LET_GO
+        yield from map(self.toward, map(config_of, (thrown, brink, gate)))
 
     def cruise(self, aim: Aim) -> Steps:
         """Go straight to `aim`, without waiting for an arm that the base's lurches have shaken."""
-        yield from map(self.toward, straight_line(self.space, self.aim, aim))
+        yield from map(self.toward, map(hugged, straight_line(self.space, self.aim, aim)))
+
+    def furthest(self) -> list[int]:
+        """The few loose cubes that are about the furthest from the goal."""
+        loose = self.loose()
+        far = drive(GATE, self.cubes()[loose])
+        return [int(loose[i]) for i in np.argsort(-far)[:SHORTLIST] if far[i] > far.max() - ABOUT]
 
     def partners(self) -> list[int]:
         """The few loose cubes in the aisle that it saves most to take along now."""

@@ -9,7 +9,7 @@ from math import cos, pi, sin
 
 import numpy as np
 
-from ..joints import wrap
+from ..joints import Point, wrap
 from ..spatial.poses import Array, Vector
 from ..spatial.solids import Box
 from .kinematics import DOWN, SHOULDER_AHEAD, Aim, aim_of, config_of
@@ -26,7 +26,9 @@ MOUTH, MOUTH_EAST = -1.1, 1.98  # South of the aisle, a wiper may stand east of 
 REACH = 0.55
 ARM = SHOULDER_AHEAD + REACH
 LEANS = np.linspace(-0.8, pi / 2, 48)
+EASY_LEAN = 1.0  # Any more is slow to undo, and is used only where nothing less fits.
 CLEARANCE = 0.015
+STRETCH = 0.04  # How much further back the base stands when the hand is raised.
 HAND_WIDE, HAND_THICK = 0.075, 0.03  # Halves, along the fingers' closing and across it.
 ROLL_COST = 2.0  # Steps a radian, which keeps the wrist's camera from turning to the furniture.
 NOTCH = 0.0225  # Radians: what a joint turns in a step from rest.
@@ -43,11 +45,22 @@ def leans(x: float, y: float) -> Array:
     hand = WEST - x + np.hypot(HAND_WIDE * c, HAND_THICK * s)
     misfits = [
         np.where(base_y - long < HALF_LENGTH, WEST + wide - base_x, 0.0),
-        base_x + wide - np.where(base_y < MOUTH, MOUTH_EAST, EAST),
+        base_x + STRETCH * s + wide - np.where(base_y < MOUTH, MOUTH_EAST, EAST),
         hand * (y < HALF_LENGTH + HAND_WIDE),
     ]
     misfit = np.maximum(misfits, 0.0).sum(axis=0)
-    return np.asarray(LEANS[misfit <= misfit.min() + CLEARANCE / 3])
+    fitting = LEANS[misfit <= misfit.min() + CLEARANCE / 3]
+    return np.asarray(fitting[fitting <= max(EASY_LEAN, fitting[0])])
+
+
+def hugged(config: Point) -> Point:
+    """`config`, with the base moved west if it would touch the counter.
+
+    The base bows out that way as it turns on its way between two stances that both fit.
+    """
+    x, _, heading = config[:3]
+    wide = BASE_HALF[0] * abs(cos(heading)) + BASE_HALF[1] * abs(sin(heading))
+    return min(x, EAST - wide - CLEARANCE / 3), *config[1:]
 
 
 def stance(point: Vector, lean: float, roll: float = 0.0) -> Aim:
