@@ -9,10 +9,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import pymunk
 import pytest
 
 from tampkit import processes
 from tampkit.envs import catalog
+from tampkit.envs.kinder.stock import constructor
 from tampkit.errors import TampkitError, UsageError
 
 LARGEST_SEED = 2**63 - 1
@@ -162,3 +164,13 @@ def draw_without_opengl():
 def test_only_a_picture_needs_opengl_and_the_error_names_the_fix():
     with pytest.raises(TampkitError, match=r"^MuJoCo cannot draw.*apt-get install libosmesa6"):
         processes.call(draw_without_opengl)
+
+
+def test_shapes_added_during_a_step_keep_their_order():
+    constructor("DynPushPullHook2D")
+    space, body = pymunk.Space(), pymunk.Body(1, 1)
+    shapes = [pymunk.Circle(body, 1) for _ in range(50)]
+    body.velocity_func = lambda *_: space.add(*shapes)
+    space.add(body)
+    space.step(0.1)
+    assert list(space.shapes) == shapes

@@ -43,6 +43,8 @@ def constructor(name: str) -> Any:
     module = import_module(f"kinder.envs.{family}.{recipe.module}")
     if family == "dynamic3d":
         _keep_meshes_out_of_the_package()
+    if family == "dynamic2d":
+        _add_shapes_in_order()
     return getattr(module, f"{'' if recipe.spec.fixed else 'ObjectCentric'}{recipe.kind}Env")
 
 
@@ -78,3 +80,25 @@ def _keep_meshes_out_of_the_package() -> None:
             return reset(env, **arguments)
 
     base.reset = reset_in_scratch
+
+
+class _Queue(dict):
+    def update(self, things: Any) -> None:  # type: ignore[override]
+        super().update(dict.fromkeys(things))
+
+
+@cache
+def _add_shapes_in_order() -> None:
+    """Pymunk queues a grasped thing's shapes in a set, so their order follows memory addresses.
+
+    That order changes later contacts, and the same actions would not always give the same episode.
+    """
+    space: Any = import_module("pymunk").Space
+    initialize = space.__init__
+
+    @wraps(initialize)
+    def with_a_queue(self: Any, *arguments: Any, **options: Any) -> None:
+        initialize(self, *arguments, **options)
+        self._add_later = _Queue()
+
+    space.__init__ = with_a_queue
