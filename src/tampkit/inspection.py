@@ -41,7 +41,7 @@ def doctor() -> list[Finding]:
     ]
     for family, name in {spec.family: spec.name for spec in reversed(catalog.CATALOG)}.items():
         findings.insert(2, _attempt(family, "resets and draws", processes.call, _draw, env=name))
-    findings.append(_check_task(catalog.KITCHEN[0]))
+    findings.append(_check_task(catalog.HOME[0]))
     for agent in ("claude", "codex"):
         ready = _attempt(agent, "is installed and has a key", preflight, AgentSettings(agent))
         findings.append(Finding(ready.subject, ready.name, ready.ok, ready.detail, required=False))

@@ -7,10 +7,10 @@ from tampkit.errors import UsageError
 from tampkit.home import claims
 from tampkit.home.claims import check
 from tampkit.home.drawing import Canvas
-from tampkit.home.kitchen import Unfit
 from tampkit.home.probe import Probe, cast
 from tampkit.home.reach import find_grasp
 from tampkit.home.rearranging import moved, opened, position
+from tampkit.home.rooms import Unfit
 from tampkit.home.sight import ENOUGH_PIXELS, views
 from tampkit.home.world import Home
 from tampkit.robots.engine import mujoco

@@ -38,6 +38,8 @@ def act(
     until_solved: int = 1,
     robot: str | None = None,
     clock: str | None = None,
+    instruction: str | None = None,
+    goal: str | None = None,
     episodes: int = 1,
     seed: int | None = None,
     out: str | Path | None = None,
@@ -46,7 +48,7 @@ def act(
     """Have a coding agent carry out a task in a home that it has not seen.
 
     Args:
-        env: A task such as `T7`, the suite `kitchen`, or a task file.
+        env: A task such as `T7`, the suite `kitchen` or `house`, or a task file.
         budget: Dollars of model usage for the whole run. Each episode has an equal share.
         method: `tampagent`, or a baseline without the planner: `cap` or `gap`.
         memory: A folder that keeps the agent's notes from one episode or run to the next.
@@ -69,6 +71,8 @@ def act(
         workers=1,
         robot=robot,
         clock=clock,
+        instruction=instruction,
+        goal=goal,
         method=method.lower(),
         memory=folder and str(folder),
         until_solved=schedule.whole("--until-solved", until_solved, 1, MOST_TRIES),
@@ -81,7 +85,7 @@ def act(
         notes.require(folder)
     with Run.create(
         out,
-        schedule.task_copies(specs),
+        schedule.task_copies(specs, settings),
         kind="act",
         status="acting",
         settings=settings,

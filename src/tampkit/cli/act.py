@@ -21,6 +21,6 @@ from tampkit.cli.running import run_and_show
 def act(**arguments: Any) -> None:
     """Have a coding agent run the robot in a home.
 
-    TASK is T1 to T10, the suite kitchen, or a task file.
+    TASK is T1 to T13, the suite kitchen or house, or a task file.
     """
     run_and_show(tampkit.act, **arguments)

@@ -40,6 +40,8 @@ home = _all_of(
     click.option(
         "--clock", metavar="all|motion", help="Whether waiting uses a task's time.  [default: all]"
     ),
+    click.option("--instruction", help="What to tell the robot, in place of the task's words."),
+    click.option("--goal", metavar='"X in Y"', help="What the referee then checks."),
 )
 
 

@@ -10,10 +10,11 @@ from tampkit.errors import UsageError, unknown
 TASKS = Path(__file__).parents[1] / "home" / "tasks"
 
 CATALOG: tuple[EnvSpec, ...] = (*KINDER, *PDDLSTREAM)
-KITCHEN = tuple(
-    TaskSpec(name=f"T{n}", family="kitchen", file=TASKS / f"T{n}.toml") for n in range(1, 11)
+HOME = tuple(
+    TaskSpec(name=f"T{n}", family="kitchen" if n <= 10 else "house", file=TASKS / f"T{n}.toml")
+    for n in range(1, 14)
 )
-EVERYTHING: tuple[Spec, ...] = (*CATALOG, *KITCHEN)
+EVERYTHING: tuple[Spec, ...] = (*CATALOG, *HOME)
 SUITES: dict[str, tuple[Spec, ...]] = {
     **{
         family: tuple(spec for spec in EVERYTHING if spec.family == family)

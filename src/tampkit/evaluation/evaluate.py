@@ -41,6 +41,8 @@ def evaluate(
     trust: bool = False,
     robot: str | None = None,
     clock: str | None = None,
+    instruction: str | None = None,
+    goal: str | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """Score a program on held-out instances.
@@ -59,6 +61,8 @@ def evaluate(
         trust: Run the program without a sandbox, with all your rights.
         robot: For tasks in the home: `rby1`.
         clock: For tasks in the home: `all` counts the robot's waiting too, and `motion` does not.
+        instruction: For tasks in the home: what to tell the robot instead.
+        goal: What the referee then checks instead, such as "apple in refrigerator".
         progress: Is told how the run is going.
     """
     specs: Sequence[Spec] = catalog.environments(env)
@@ -86,6 +90,8 @@ def evaluate(
         planner=planner,
         robot=robot,
         clock=clock,
+        instruction=instruction,
+        goal=goal,
     )
     if settings.source and settings.robot:
         raise UsageError("--source is not for tasks in the home, where a program has sensors only.")
@@ -93,7 +99,7 @@ def evaluate(
         require_sandbox("\nTo run a program of your own without one, pass --trust.")
     shared = len({id(files) for files in given.programs.values()}) == 1 and path is not None
     files = {"seeds.jsonl": given.used_seeds} if given.used_seeds else {}
-    files |= schedule.task_copies(specs)
+    files |= schedule.task_copies(specs, settings)
     for name, each in given.programs.items():
         files |= each.under("program" if shared else program_folder(name))
     with Run.create(

@@ -79,9 +79,16 @@ def default_workers() -> int:
     return max(1, min(cores or 1, math.floor(memory / WORKER_MEMORY), MOST_WORKERS))
 
 
-def task_copies(specs: Sequence[Spec]) -> dict[str, bytes]:
+def task_copies(specs: Sequence[Spec], settings: Settings) -> dict[str, bytes]:
     """The task files for a run to keep, so that a later edit cannot change its episodes."""
-    return {task_copy(s.name): s.file.read_bytes() for s in specs if isinstance(s, TaskSpec)}
+    files = {task_copy(spec.name): spec.file for spec in specs if isinstance(spec, TaskSpec)}
+    if settings.instruction is None and settings.goal is None:
+        return {name: file.read_bytes() for name, file in files.items()}
+    if not files:
+        raise UsageError(f"--instruction and --goal are for tasks in the home, not {settings.env}.")
+    from tampkit.home.rewording import reworded
+
+    return {name: reworded(f, settings.instruction, settings.goal) for name, f in files.items()}
 
 
 def _home_settings(spec: Spec, robot: str | None, clock: str | None) -> dict[str, Any]:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from tampkit.home.furniture import NICHE_HEIGHT, Surface, pick
-from tampkit.home.kitchen import Plan, Unfit
 from tampkit.home.objects import VESSEL_FLOOR, Item, add_object, draw_size, radius
+from tampkit.home.rooms import Plan, Unfit
 from tampkit.home.scene import Scene
 from tampkit.home.task import Task
 from tampkit.robots.protocol import Array
@@ -44,14 +44,18 @@ class Arrangement:
             if goal.other in plan.furnishings and goal.other != task.objects[name].other:
                 self.spots[name] = self._spot(name, goal.other, radius(name, self.items[name].size))
         self._add_distractors()
+        if task.chair_in_doorway and (way := plan.doorway):
+            middle = way.point(*rng.uniform(-0.1, 0.1, 2))
+            yaw = way.yaw + rng.integers(2) * math.pi + rng.uniform(-0.2, 0.2)
+            self._put("chair", draw_size("chair", rng), middle, yaw)
 
     def start(self, clear_radius: float) -> Array:
         """The robot's x, y and yaw, facing away from the first object of the goal."""
-        low, high = self._plan.floor + np.array([[clear_radius], [-clear_radius]])
+        low, high = self._plan.rooms[0] + np.array([[clear_radius], [-clear_radius]])
         for _ in range(TRIES):
             point = self._rng.uniform(low, high)
             gaps = [np.linalg.norm(point - np.clip(point, *box)) for box in self._plan.footprints]
-            if min(gaps) > clear_radius:
+            if min(gaps) > clear_radius + 0.2 * self._task.chair_in_doorway:
                 x, y = point - self.positions[next(iter(self._task.goal))][:2]
                 return np.array([*point, math.atan2(y, x) + self._rng.uniform(-0.7, 0.7)])
         raise Unfit("objects: The furniture leaves no room for the robot.")
@@ -85,9 +89,10 @@ class Arrangement:
     def _add_distractors(self) -> None:
         spare = [name for name in DISTRACTORS if name not in self.items]
         count = self._rng.integers(self._task.distractors // 2, self._task.distractors + 1)
+        tops = ("counter", "dining table", *("coffee table", "side table") * self._task.house)
         for name in self._rng.permutation(spare)[:count].tolist():
             try:
-                self._add(name, "on", pick(self._rng, ("counter", "dining table")))
+                self._add(name, "on", pick(self._rng, tops))
             except Unfit:
                 continue  # That surface is full.
 
@@ -99,6 +104,8 @@ class Arrangement:
     def _spot(self, name: str, furniture: str, reach: float, near: str | None = None) -> Array:
         """Claim a free circle of radius `reach` on a piece of furniture."""
         surfaces = self._plan.furnishings[furniture].surfaces
+        if self._plan.furnishings[furniture].hollow:
+            return self._point_on(surfaces[0], reach)
         for attempt in range(TRIES if surfaces else 0):
             # The best surface is tried first, and others only when it is full.
             surface = surfaces[0] if attempt < 20 and not near else pick(self._rng, surfaces)

@@ -7,10 +7,10 @@ import numpy as np
 
 from tampkit.errors import UsageError
 from tampkit.home.instance import Instance
-from tampkit.home.kitchen import Unfit
 from tampkit.home.probe import Probe
 from tampkit.home.reach import find_grasp
 from tampkit.home.rearranging import drawer_shut, moved, opened, resting_places
+from tampkit.home.rooms import Unfit
 from tampkit.home.sight import ENOUGH_PIXELS, is_hidden, is_visible
 from tampkit.home.task import Task
 from tampkit.robots.model import RobotModel

@@ -25,6 +25,14 @@ class Surface:
     y: Span
     z: float
 
+    def spans(self, point: Any) -> bool:
+        """Whether a point of the world is right above it or below it."""
+        offset = complex(point[0] - self.place.x, point[1] - self.place.y) * np.exp(
+            -1j * self.place.yaw
+        )
+        x = offset.real * self.place.handedness
+        return bool(self.x[0] < x < self.x[1] and self.y[0] < offset.imag < self.y[1])
+
 
 @dataclass(frozen=True)
 class Niche:
@@ -52,6 +60,8 @@ class Furnishing:
     niche: Niche | None = None
     fixture: Fixture | None = None
     """Its door, or the drawer below its niche."""
+    hollow: Surface | None = None
+    """For a bin, the mouth through which things may be dropped."""
 
 
 def add_joint(part: Part, travel: float, **attributes: Any) -> Fixture:

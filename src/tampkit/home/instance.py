@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from tampkit.home.arrangement import Arrangement
-from tampkit.home.kitchen import Plan, add_kitchen
+from tampkit.home.kitchen import add_home
 from tampkit.home.objects import Item
+from tampkit.home.rooms import Plan
 from tampkit.home.scene import Scene
 from tampkit.home.task import Task
 from tampkit.robots.engine import mujoco
@@ -34,7 +35,7 @@ class Instance:
     def draw(cls, task: Task, robot: RobotModel, rng: np.random.Generator) -> Instance:
         """An instance whose claims are not yet checked."""
         scene = Scene()
-        plan = add_kitchen(scene, task, rng)
+        plan = add_home(scene, task, rng)
         arrangement = Arrangement(scene, plan, task, rng)
         configuration = robot.travel.copy()
         configuration[robot.base] = arrangement.start(robot.clear_radius)

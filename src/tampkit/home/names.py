@@ -12,6 +12,7 @@ OBJECTS = {
     "soup can": ("can", "tin", "soup"),
     "milk carton": ("milk", "carton"),
     "sponge": (),
+    "book": (),
 }
 FURNITURE = {
     "counter": ("kitchen counter", "countertop", "worktop"),
@@ -30,12 +31,22 @@ FURNITURE = {
     "coffee machine": ("coffee maker", "appliance"),
     "stove": ("hob", "cooktop", "oven"),
     "sink": (),
+    "coffee table": ("round table", "living room table"),
+    "side table": ("desk",),
+    "sofa": ("couch",),
+    "bookcase": ("bookshelf",),
+    "trash bin": ("bin", "trash can", "trash", "garbage can", "waste bin"),
+    "doorway": ("opening",),
     "window": (),
     "wall": ("walls",),
     "floor": (),
     "ceiling": (),
 }
-SUPPORTS = {"on": ("counter", "dining table", "plate"), "in": ("refrigerator", "drawer", "bowl")}
+IN_THE_HOUSE = ("coffee table", "side table", "trash bin")
+SUPPORTS = {
+    "on": ("counter", "dining table", "coffee table", "side table", "plate"),
+    "in": ("refrigerator", "drawer", "bowl", "trash bin"),
+}
 """What an object can be on, and what it can be in."""
 
 

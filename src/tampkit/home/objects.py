@@ -9,7 +9,9 @@ from xml.etree.ElementTree import SubElement
 
 import numpy as np
 
+from tampkit.home.furniture import WOODS
 from tampkit.home.scene import Colour, Part, Place, Scene, Thing
+from tampkit.home.table import add_chair
 from tampkit.robots.meshes import numbers
 from tampkit.robots.protocol import Array
 
@@ -198,6 +200,18 @@ def _soup_can(part: Part, size: Array) -> None:
     part.hull(_lathe(size, (1.015, 0.5), (1.015, 0.94)), RED, solid=False)
 
 
+def _book(part: Part, size: Array) -> None:
+    x, y, z = size / [2, 2, 1]
+    part.box((-x, x), (-y, y), (0, z), (0.5, 0.16, 0.3))
+    pages = (0.15 * z, 0.85 * z)
+    part.box((-x - 5e-4, x + 5e-4), (-0.9 * y, y + 5e-4), pages, WHITE, solid=False)
+
+
+def _chair(part: Part, size: Array) -> None:
+    """On felt pads, so that it slides before it tips."""
+    add_chair(part, WOODS[0], friction="0.15 0.005 0.0001", priority="1")
+
+
 KINDS = {
     "apple": Kind("ball", (0.067, 0.067, 0.067), 0.07, 0.17, _apple),
     "orange": Kind("ball", (0.068, 0.068, 0.068), 0.07, 0.17, _orange),
@@ -210,4 +224,6 @@ KINDS = {
     "soup can": Kind("round", (0.066, 0.066, 0.102), 0.07, 0.35, _soup_can),
     "milk carton": Kind("box", (0.066, 0.066, 0.17), 0.06, 0.45, _milk_carton),
     "sponge": Kind("box", (0.1, 0.062, 0.04), 0.08, 0.04, _sponge),
+    "book": Kind("box", (0.17, 0.12, 0.025), 0.08, 0.25, _book),
+    "chair": Kind("box", (0.42, 0.41, 0.9), 0.0, 4.0, _chair),
 }

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from tampkit.home.furniture import Surface
 from tampkit.home.instance import Instance
 from tampkit.home.physics import Physics
 from tampkit.home.probe import cast
@@ -111,6 +112,11 @@ class Referee:
         loose = np.array([name not in held for name in self._names])
         safe = ~loose | ~self._physics.moving()
         self._safe_heights[safe] = heights[safe]
+        for index, name in enumerate(self._names):
+            if (mouth := _bin_for(self._instance, name)) and mouth.spans(
+                self._data.xipos[bodies[index]]
+            ):
+                loose[index], self._safe_heights[index] = False, heights[index]
         for index in np.flatnonzero(loose & self._upright & (self._data.xmat[bodies, 8] < TIPPED)):
             self._fail("damaged", f"The {self._names[index]} was knocked over.")
         for index in np.flatnonzero(self._safe_heights - heights > FALL):
@@ -121,8 +127,17 @@ class Referee:
             self.outcome, self.detail = outcome, detail
 
 
+def _bin_for(instance: Instance, name: str) -> Surface | None:
+    """The mouth of the bin that the goal has an object thrown into. There it may fall and tip."""
+    goal = instance.task.goal.get(name)
+    furnishing = instance.plan.furnishings.get(goal.other) if goal else None
+    return furnishing.hollow if furnishing else None
+
+
 def rests_on(instance: Instance, data: mujoco.MjData, name: str, support: str) -> bool:
-    """Whether `support`, or a part of it, is right below the middle of an object."""
+    """Whether `support`, or a part of it, is right below the middle of an object, or around it."""
+    if (furnishing := instance.plan.furnishings.get(support)) and (mouth := furnishing.hollow):
+        return mouth.spans(centre := instance.centre(data, name)) and centre[2] < mouth.z
     model, down = instance.model, np.array([0, 0, -1.0])
     # From its middle, the ray would start inside whatever lies in a plate.
     foot = instance.centre(data, name) + down * (instance.items[name].size[2] / 2 - FOOT)

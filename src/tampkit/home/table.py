@@ -1,6 +1,7 @@
 """The dining table, its chairs, and the rack that is its niche."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -18,10 +19,10 @@ def add_table(scene: Scene, place: Place, rng: np.random.Generator, rack: bool) 
     place = place.moved(WIDTH / 2, DEPTH - 0.06, rng.uniform(-0.07, 0.07))
     part = scene.add("dining table", place)
     part.box((-half, half), (-depth, 0), (z - 0.04, z), wood)
-    _legs(part, half - 0.06, (-depth + 0.06, -0.06), z - 0.04, 0.03, wood)
+    add_legs(part, half - 0.06, (-depth + 0.06, -0.06), z - 0.04, 0.03, wood)
     for x in (-0.35, 0.35):
         seat = place.moved(x + rng.uniform(-0.04, 0.04), -depth - 0.1, rng.uniform(-0.2, 0.2))
-        _chair(scene.add("chair", seat), wood)
+        add_chair(scene.add("chair", seat), wood)
     top = Surface(place, (-half + 0.05, half - 0.05), (-0.45, -0.02), z)
     if not rack:
         return Furnishing([top])
@@ -30,16 +31,22 @@ def add_table(scene: Scene, place: Place, rng: np.random.Generator, rack: bool) 
     return Furnishing([top], Niche(mouth, z, setback=0.13))
 
 
-def _legs(
-    part: Part, x: float, ys: tuple[float, float], z: float, half: float, wood: Colour
+def add_legs(
+    part: Part,
+    x: float,
+    ys: tuple[float, float],
+    z: float,
+    half: float,
+    wood: Colour,
+    **options: Any,
 ) -> None:
     for along, y in product((-x, x), ys):
-        part.box((along - half, along + half), (y - half, y + half), (0, z), wood)
+        part.box((along - half, along + half), (y - half, y + half), (0, z), wood, **options)
 
 
-def _chair(part: Part, wood: Colour) -> None:
+def add_chair(part: Part, wood: Colour, **feet: Any) -> None:
     part.box((-0.21, 0.21), (-0.2, 0.21), (0.42, 0.46), wood)
-    _legs(part, 0.19, (-0.18, 0.19), 0.42, 0.02, wood)
+    add_legs(part, 0.19, (-0.18, 0.19), 0.42, 0.02, wood, **feet)
     for x in (-0.19, 0.19):
         part.box((x - 0.02, x + 0.02), (-0.2, -0.16), (0.46, 0.9), wood)
     part.box((-0.17, 0.17), (-0.195, -0.165), (0.68, 0.88), wood)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tampkit import toml
 from tampkit.errors import UsageError, unknown
-from tampkit.home.names import OBJECTS, SUPPORTS, plain
+from tampkit.home.names import IN_THE_HOUSE, OBJECTS, SUPPORTS, plain
 
 BUNDLED = Path(__file__).with_name("tasks")
 MAX_MINUTES = 600
@@ -22,6 +22,8 @@ EXAMPLES = {
     "goal": '[goal] with a line such as apple = { on = "plate" }',
     "claims": '[claims] with a line such as hidden = ["apple"]',
     "distractors": "distractors = 3",
+    "home": 'home = "house"',
+    "chair_in_doorway": "chair_in_doorway = true",
 }
 
 
@@ -47,6 +49,9 @@ class Task:
     """Pairs of a claim and an object."""
     distractors: int
     """The most objects that a seed adds."""
+    house: bool = False
+    """Whether there are rooms besides the kitchen."""
+    chair_in_doorway: bool = False
 
     def in_front_of(self, name: str) -> list[str]:
         """The row of objects in front of `name`, nearest first."""
@@ -91,14 +96,15 @@ class Task:
 def load_task(path: str | Path) -> Task:
     """Read a task file. The task is named after the file."""
     with toml.opened(Path(path), "task file") as file:
-        return _task(Path(path).stem, file)
+        return task_of(Path(path).stem, file)
 
 
-def _task(name: str, file: dict[str, Any]) -> Task:
+def task_of(name: str, file: dict[str, Any]) -> Task:
+    """The task that a file's table describes."""
     for key in file:
         if key not in EXAMPLES:
             raise unknown("key", key, EXAMPLES)
-    file = {"claims": {}, "distractors": 3} | file
+    file = {"claims": {}, "distractors": 3, "home": "kitchen", "chair_in_doorway": False} | file
     instruction = _value(file, "instruction", "some text", str).strip()
     minutes = _value(file, "budget_minutes", "a number", int, float)
     distractors = _value(file, "distractors", "a whole number", int)
@@ -113,7 +119,11 @@ def _task(name: str, file: dict[str, Any]) -> Task:
             _require(other != key, where, f"Name something other than the {key} itself.")
             _require(other in objects or other not in OBJECTS, where, f"Add {other} to [objects].")
     claims = tuple(_claims(_value(file, "claims", "a table", dict), objects))
-    task = Task(name, instruction, 60.0 * minutes, _in_order(objects), goal, claims, distractors)
+    house = _choice("home", "home", file["home"], ("kitchen", "house")) == "house"
+    chair = _value(file, "chair_in_doorway", "true or false", bool)
+    contents = _in_order(objects), goal, claims, distractors
+    task = Task(name, instruction, 60.0 * minutes, *contents, house, chair)
+    _check_rooms(task)
     _check_rows(task)
     _check_drawer(task)
     _check_goal(task)
@@ -164,6 +174,17 @@ def _in_order(objects: dict[str, Position]) -> dict[str, Position]:
     return ordered
 
 
+def _check_rooms(task: Task) -> None:
+    fix = f"A kitchen has none. Add {EXAMPLES['home']}"
+    _require(task.house or not task.chair_in_doorway, "chair_in_doorway", fix)
+    for table, positions in (("objects", task.objects), ("goal", task.goal)):
+        for name, position in positions.items():
+            where = f"{table}.{name}.{position.relation}"
+            _require(task.house or position.other not in IN_THE_HOUSE, where, fix)
+            starts_in_bin = table == "objects" and position.other == "trash bin"
+            _require(not starts_in_bin, where, "Nothing starts in the bin. Put it elsewhere.")
+
+
 def _check_rows(task: Task) -> None:
     niches: dict[str, str] = {}
     for name, position in task.objects.items():
@@ -174,7 +195,9 @@ def _check_rows(task: Task) -> None:
             _require(first == name, f"{where}.in_front_of", fix)
         if task.in_niche(name):
             fix = 'Something is in front of it, so put it on "counter" or "dining table", or in '
-            _require(other not in (*OBJECTS, "drawer"), where, f'{fix}"refrigerator".')
+            _require(
+                other not in (*OBJECTS, *IN_THE_HOUSE, "drawer"), where, f'{fix}"refrigerator".'
+            )
             first = niches.setdefault(other, name)
             fix = f"The {other} has one niche, and the {first} is in it. Put one of them elsewhere."
             _require(first == name, where, fix)

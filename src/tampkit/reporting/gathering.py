@@ -80,6 +80,7 @@ def method_of(manifest: Manifest) -> str:
         name = "Planner" if settings.planner else "Bundled"
     given = msgspec.structs.asdict(settings) | agent
     notes = [f"{key}={given[key]}" for key in USUAL if given.get(key) not in (None, USUAL[key])]
+    notes += [f"{key}={given[key]}" for key in ("instruction", "goal") if given[key]]
     notes += ["with memory"] * bool(settings.memory)
     papers = {spec.name: spec.counts for spec in catalog.EVERYTHING}
     if own := [counts for env, counts in settings.counts.items() if counts != papers.get(env, ())]:

@@ -81,6 +81,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Set for tasks in the home, and only for them."""
     clock: Clock | None = None
     """Whether a task's time counts the robot's waiting, or its motion alone."""
+    instruction: str | None = None
+    goal: str | None = None
+    """With `instruction`, what was given in place of the task's own."""
     method: Method = "tampagent"
     """Which routes an agent in the home has."""
     until_solved: int = 1

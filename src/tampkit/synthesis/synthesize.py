@@ -39,6 +39,8 @@ def synthesize(
     out: str | Path | None = None,
     robot: str | None = None,
     clock: str | None = None,
+    instruction: str | None = None,
+    goal: str | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """Have a coding agent write a program for `env`, freeze it, and score it.
@@ -73,6 +75,8 @@ def synthesize(
         source=source,
         robot=robot,
         clock=clock,
+        instruction=instruction,
+        goal=goal,
         attempts=schedule.whole("--attempts", attempts, 1, selection.MOST_ATTEMPTS),
     )
     options = {"model": model, "effort": effort, "budget": budget, "provider": provider}
@@ -84,7 +88,7 @@ def synthesize(
     workspace.require_tools()
     with Run.create(
         out,
-        schedule.task_copies(specs),
+        schedule.task_copies(specs, settings),
         kind="synthesize",
         status="synthesizing",
         settings=settings,

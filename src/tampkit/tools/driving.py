@@ -12,7 +12,7 @@ import numpy as np
 from tampkit.robots.protocol import Array, Frame
 from tampkit.tools.blame import Blame
 from tampkit.tools.courses import Course, Leg, Rules, certify
-from tampkit.tools.floor import Floor
+from tampkit.tools.floor import Floor, walled_in_by
 from tampkit.tools.protocol import ROOM, Unsatisfied
 from tampkit.tools.scene import Scene
 
@@ -124,4 +124,4 @@ def _no_route(scene: Scene, goal: Goal) -> Unsatisfied:
             if np.isfinite(without.cost(goal.places)).any():
                 return Unsatisfied(f"No route leads to the {goal.name}.", [thing.name])
     message = f"No route to the {goal.name} is known to be free; look around the {ROOM}."
-    return Unsatisfied(message, unseen=True)
+    return Unsatisfied(message, walled_in_by(scene), unseen=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt, label
 
 from tampkit.robots.protocol import Array
@@ -20,6 +21,8 @@ from tampkit.tools.voxels import CELL
 _BERTH = 0.15
 """Routes keep this much further from things where they can."""
 _LONGEST_EXIT = 0.8
+_A_ROOM = 2.5
+"""Square metres to stand on."""
 
 
 class Floor:
@@ -28,13 +31,7 @@ class Floor:
     def __init__(self, scene: Scene, gone: Prism | None = None, added: Prism | None = None) -> None:
         self._scene = scene
         self._origin = scene.space.grid.origin[:2]
-        free = scene.space.open_floor(scene.body.height)
-        for prism, state in ((gone, True), (added, False)):
-            if prism:
-                columns = self.points(np.moveaxis(np.indices(free.shape), 0, -1))
-                free[prism.outside(columns) < CELL] = state
-        radius = scene.body.radius(scene.posture, scene.balls) + 0.8 * CELL
-        self.spare = CELL * distance_transform_edt(free) - radius
+        self.spare = self._spare(scene.space.open_floor(scene.body.height), gone, added)
         """For each column, the room to spare when the robot stands there."""
 
     def points(self, cells: Indices) -> Array:
@@ -81,6 +78,21 @@ class Floor:
         here = self._scene.posture[:2]
         return corners[1:] if len(corners) > 1 and math.dist(here, corners[0]) < CELL else corners
 
+    def hoped_for(self, gone: Prism | None = None, added: Prism | None = None) -> float:
+        """The square metres that the robot could reach, if all unseen floor were free."""
+        space, start = self._scene.space, self._exit()
+        regions = label(self._spare(~space.built_on(self._scene.body.height), gone, added) > 0)[0]
+        own = regions[self.cells(self._scene.posture[:2] if start is None else start)]
+        return CELL**2 * float((regions == own).sum()) if own else 0.0
+
+    def _spare(self, free: NDArray[np.bool_], gone: Prism | None, added: Prism | None) -> Array:
+        for prism, state in ((gone, True), (added, False)):
+            if prism:
+                columns = self.points(np.moveaxis(np.indices(free.shape), 0, -1))
+                free[prism.outside(columns) < CELL] = state
+        radius = self._scene.body.radius(self._scene.posture, self._scene.balls) + 0.8 * CELL
+        return CELL * distance_transform_edt(free) - radius
+
     def _open(self, start: Array, end: Array, spare: float) -> bool:
         """Whether a straight line has about as much room as the route that it would replace."""
         line = np.linspace(start, end, int(2 * math.dist(start, end) / CELL) + 2)
@@ -110,6 +122,18 @@ class Floor:
             if not rules.check(self._scene, [posture, np.r_[place, posture[2:]]]):
                 return place
         return None
+
+
+def walled_in_by(scene: Scene) -> list[str]:
+    """The large movable things whose removal may open up a room, taking unseen floor to be free."""
+    floor = Floor(scene)
+    return [
+        thing.name
+        for thing in scene.things
+        if thing.movable
+        and not thing.small
+        and floor.hoped_for(gone=thing.outline.grown(0.1)) > floor.hoped_for() + _A_ROOM
+    ]
 
 
 @njit(cache=True)

@@ -111,9 +111,8 @@ def shadow(shape: Prism) -> Contact:
     return Contact(shape.grown(_SHADOW), HAND | LOAD, unseen_only=True)
 
 
-def in_grip(scene: Scene, shape: Prism, grip: Array) -> Balls:
-    """The robot's balls, with those of a thing that it holds."""
-    balls = balls_around(shape)
+def in_grip(scene: Scene, balls: Array, grip: Array) -> Balls:
+    """The robot's balls, with those of a thing that it holds, which are in the thing's frame."""
     centres = transform(np.linalg.inv(grip), balls[:, :3])
     return scene.body.loaded(np.column_stack([centres, balls[:, 3]]))
 
@@ -125,7 +124,7 @@ def is_empty(opening: float) -> bool:
 def _pick(scene: Scene, found: Grasps, grasp: Grasp, low: bool) -> Maneuver:
     """If `low`, the thing is drawn out level, as from under a shelf."""
     shape, pose = found.shape, found.shape.pose @ grasp.grip
-    laden = in_grip(scene, shape, grasp.grip)
+    laden = in_grip(scene, balls_around(shape), grasp.grip)
     touched = resting(shape, grasp.in_shadow or low)
     reaching, lifting = Rules(scene.body.balls, touched), Rules(laden, touched)
     lifted = shifted(pose, [0, 0, _LOW_LIFT if low else LIFT])

@@ -23,6 +23,8 @@ _BITE = 0.025
 _RIM, _WALL = 0.014, 0.006
 """How far below its top a bowl is pinched, and how thick its wall is taken to be."""
 _SHALLOWEST = 0.04
+_LOW = 0.055
+"""Fingers around the middle of a thing lower than this would scrape what it stands on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +58,13 @@ def pinches(sighting: Sighting, gripper: Gripper) -> Iterator[Grasp]:
     heights = [shape.height / 2]
     if shape.height > 0.09:
         heights.append(0.72 * shape.height)
+    elif shape.height < _LOW:
+        heights += [0.75 * shape.height, shape.height]
     for (pitch, cost), height in product(_PITCHES.items(), heights):
         for yaw in yaws[:1] if shape.round else yaws:
             width = 2 * (shape.half_width if abs(math.cos(yaw)) > 0.5 else shape.half_length)
             grip = _fitted(cloud, shape, gripper, aimed(yaw, math.radians(pitch), height), width)
-            if grip is None or (pitch == 90 and height != heights[0]):
+            if grip is None or (pitch == 90 and height != heights[0] and shape.height > _LOW):
                 continue
             strain = cost + 4 * math.hypot(*grip[:2, 3]) + abs(grip[2, 3] - heights[0])
             for spin in yaws if shape.round else [0.0]:

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from tampkit.robots.protocol import Array, Frame
+from tampkit.tools import vocabulary
 from tampkit.tools.blame import Blame
 from tampkit.tools.body import balls_around, padded
 from tampkit.tools.courses import Contact, Rules, room_for
@@ -29,6 +30,7 @@ from tampkit.tools.voxels import SOLID
 
 _DROP = 0.003
 """A thing is let go this far above where it should rest, so that it is not pressed down."""
+_OVER_BIN = 0.04
 _EDGE = 0.05
 _ELBOW_ROOM = 0.16
 _FROM_ORIGIN = 0.3
@@ -76,7 +78,10 @@ def placements(scene: Scene, grasps: Grasps, support: Sighting) -> Placements:
     if support.name == name or support.facts.get("held"):
         raise Unsatisfied(f"The {name} cannot be put on the {support.name}, which moves with it.")
     spots = free_spots(scene, shape, support)
-    nearby = np.linalg.norm(support.points - spots[0], axis=1) < 0.1 if len(spots) else slice(None)
+    reach = 0.1 + support.shape.radius * (vocabulary.kind(support.name) in vocabulary.BINS)
+    nearby = (
+        np.linalg.norm(support.points - spots[0], axis=1) < reach if len(spots) else slice(None)
+    )
     if support.ranges[nearby].min(initial=np.inf) > CLOSE_RANGE:
         message = f"The {support.name} has only been seen from afar; move to it."
         raise Unsatisfied(message, unseen=True)
@@ -103,6 +108,11 @@ def placements(scene: Scene, grasps: Grasps, support: Sighting) -> Placements:
 
 def free_spots(scene: Scene, shape: Prism, support: Sighting) -> Array:
     """Level points of a support that would bear a thing of this shape, the best first, (n, 3)."""
+    if vocabulary.kind(support.name) in vocabulary.BINS:
+        fits = shape.radius < support.shape.half_width
+        return np.array([[support.shape.x, support.shape.y, support.shape.top + _OVER_BIN]])[
+            : int(fits)
+        ]
     cloud, tree = support.points, KDTree(support.points)
     if support.shape.radius < _SMALL_SUPPORT:
         return _middle_spots(shape, support)
@@ -231,6 +241,9 @@ def _place(scene: Scene, found: Placements, pose: Array) -> Maneuver:
         Stroke([], leaving, grasp.opening),
         Stroke([backed(tool, APPROACH + 0.02)], leaving, grasp.opening),
     ]
+    if (support := scene.glimpsed(found.support)).kind in vocabulary.BINS:
+        motion = shifted(motion, [0, 0, support.outline.bottom + _OVER_BIN - placed.bottom])
+        placed = shape.moved(motion)
     after = Rules(scene.body.balls, fences=[placed])
     effect = partial(_note_place, placed, motion)
     facts = {"at": pose[:3, 3].round(2).tolist()}

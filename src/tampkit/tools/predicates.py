@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tampkit.tools import vocabulary
 from tampkit.tools.scene import Scene
 from tampkit.tools.shapes import transform
 
@@ -23,7 +24,8 @@ def on(scene: Scene, name: str, support: str) -> bool | None:
     if scene.holding(thing):
         return False
     if thing and thing.expected:
-        thing = scene.spot(name)
+        # What was let go over a bin and is seen nowhere else is in it.
+        thing = scene.spot(name) or (thing if under and under.kind in vocabulary.BINS else None)
     if thing is None or under is None:
         return None
     found = scene.things.support(thing)

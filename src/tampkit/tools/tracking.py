@@ -1,6 +1,5 @@
 """Naming what the frames show, and keeping each name on the same thing."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -102,7 +101,7 @@ class Tracker:
     def support(self, thing: Thing) -> tuple[Thing, float] | None:
         """What a thing stands on, and the height of that surface under it."""
         outline, found = thing.outline, []
-        for other in self:
+        for other in self if thing.small else ():
             beside = np.maximum(other.low - thing.high, thing.low - other.high).max()
             if other is thing or beside > 0.15 or other.low[2] > outline.bottom + 0.01:
                 continue
@@ -179,7 +178,7 @@ class Tracker:
 def _split(name: str) -> tuple[str, str]:
     """A name's kind and its number: "Drawer 2" is "drawer" and " 2"."""
     name = " ".join(name.lower().split())
-    kind = re.sub(r" \d+$", "", name)
+    kind = vocabulary.kind(name)
     return kind, name[len(kind) :]
 
 

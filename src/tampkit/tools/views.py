@@ -8,7 +8,7 @@ import numpy as np
 from tampkit.robots.protocol import Array
 from tampkit.tools import voxels
 from tampkit.tools.driving import Goal
-from tampkit.tools.floor import Floor
+from tampkit.tools.floor import Floor, walled_in_by
 from tampkit.tools.placements import free_spots
 from tampkit.tools.protocol import ROOM, Unsatisfied
 from tampkit.tools.scene import Scene
@@ -47,7 +47,7 @@ def explore(scene: Scene) -> Goal:
     gains = np.clip(depths - _SHELL, 0, 12)
     useful = gains.sum(axis=1) >= _WORTH_A_TRIP
     if not useful.any():
-        raise Unsatisfied("No place within reach would show more of the room.")
+        raise Unsatisfied("No place within reach would show more of the room.", walled_in_by(scene))
     places, gains = places[useful], gains[useful]
     targets = _eyes(scene, places) + rays[gains.argmax(axis=1)]
     totals = gains.sum(axis=1)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
 
@@ -44,11 +44,11 @@ class Helper:
 
     def neighbours_of_glimpse(self, name: str) -> list[str]:
         """What may be hiding a thing of which only a little has shown."""
-        try:
-            self.robot.recall(name)
-        except self.robot.Refused as refusal:
-            return list(refusal.blockers)
-        return []
+        return self._blockers(self.robot.recall, name)
+
+    def walled_in_by(self) -> list[str]:
+        """What stands in the way of exploring further."""
+        return self._blockers(self.robot.next_view, "room")
 
     def nearest(self, kinds: Collection[str], to: str | None = None) -> list[str]:
         """The seen things of some `kinds`, by their distance from a thing or else the robot."""
@@ -117,6 +117,13 @@ class Helper:
             if verb == "place" and self.held() != thing:
                 self.do("pick", thing, destination)
         raise Stuck(f"Cannot {steps[0]}.")
+
+    def _blockers(self, tool: Callable[[str], object], name: str) -> list[str]:
+        try:
+            tool(name)
+        except self.robot.Refused as refusal:
+            return list(refusal.blockers)
+        return []
 
     def _carry(self, thing: str, destination: str) -> None:
         if self.held() != thing:

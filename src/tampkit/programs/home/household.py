@@ -1,8 +1,8 @@
 """Carries out an instruction in a home that it has never seen.
 
 For each thing to bring somewhere, it tests guesses about where the thing and its destination are
-until it has seen both, and then has the planner pick and place. A refusal says what to look at, or
-what to clear away first.
+until it has seen each, and has the planner pick and place. If need be, it carries the thing as it
+searches. A refusal says what to look at, or what to clear away first.
 """
 
 from typing import Any
@@ -23,8 +23,11 @@ def act(robot: Any) -> None:
                 goal=[f"On({thing}, {destination})"],
                 inventory={name: priors.roles(name, None) for name in (thing, destination)},
             )
+            helper.sighting(destination)  # from now on, it is looked for too
             find(helper, thing)
-            find(helper, destination)
+            if helper.sighting(destination) is None:
+                helper.do("pick", thing, destination)
+                find(helper, destination)
             helper.bring(thing, destination)
     except Stuck as stuck:
         robot.give_up(str(stuck))

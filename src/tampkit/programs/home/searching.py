@@ -10,12 +10,15 @@ from .helper import Helper, Stuck
 HIDING_LITRES = 0.15
 """Unseen space that a small thing could be in."""
 MOST_LOOKS = 3
+MOST_VIEWS = 20
 
 
 class Guess(NamedTuple):
     words: str
     test: Callable[[], object]
     tries: int = 1
+    opens_up: bool = False
+    """Whether testing it makes the other guesses worth testing again."""
 
 
 def find(helper: Helper, thing: str) -> None:
@@ -31,6 +34,8 @@ def find(helper: Helper, thing: str) -> None:
             learnt = best.test() is not False
         except Stuck:
             learnt = False
+        if learnt and best.opens_up:
+            tried = {words: n for words, n in tried.items() if words == best.words}
         tried[best.words] = tried.get(best.words, 0) + (1 if learnt else best.tries)
 
 
@@ -47,6 +52,11 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
     yield Guess(f"The {thing} is in plain view.", look("room"))
     for worktop in worktops:
         yield Guess(f"The {thing} is on the {worktop}.", look(worktop))
+    if helper.nearest(["doorway"]):
+        yield Guess(f"The {thing} is in another room.", look("room"), MOST_VIEWS)
+        for blocker in helper.walled_in_by():
+            words = f"The {thing} is in a room behind the {blocker}."
+            yield Guess(words, partial(helper.clear, blocker), MOST_LOOKS, opens_up=True)
     screens = [
         name
         for name, each in seen.items()
@@ -59,7 +69,7 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
     for screen in screens:
         yield Guess(f"The {thing} can be seen behind the {screen}.", look(screen))
         yield Guess(f"The {screen} hides the {thing}.", partial(_uncover, helper, screen))
-    yield Guess(f"The {thing} is in a part of the home not yet seen.", look("room"), 20)
+    yield Guess(f"The {thing} is in a part of the home not yet seen.", look("room"), MOST_VIEWS)
     for worktop in worktops:
         yield Guess(f"The {thing} is at the other end of the {worktop}.", look(worktop))
     cold = thing in priors.KEPT_COLD
