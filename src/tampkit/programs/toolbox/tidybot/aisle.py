@@ -28,7 +28,7 @@ ARM = SHOULDER_AHEAD + REACH
 LEANS = np.linspace(-0.8, pi / 2, 48)
 EASY_LEAN = 1.0  # Any more is slow to undo, and is used only where nothing less fits.
 CLEARANCE = 0.015
-STRETCH = 0.04  # How much further back the base stands when the hand is raised.
+STRETCH = 0.045  # How much further back the base stands when the hand is raised.
 HAND_WIDE, HAND_THICK = 0.075, 0.03  # Halves, along the fingers' closing and across it.
 ROLL_COST = 2.0  # Steps a radian, which keeps the wrist's camera from turning to the furniture.
 NOTCH = 0.0225  # Radians: what a joint turns in a step from rest.
@@ -43,9 +43,10 @@ def leans(x: float, y: float) -> Array:
     wide = BASE_HALF[1] * c + BASE_HALF[0] * np.abs(s) + CLEARANCE
     long = BASE_HALF[0] * c + BASE_HALF[1] * np.abs(s) + CLEARANCE
     hand = WEST - x + np.hypot(HAND_WIDE * c, HAND_THICK * s)
+    stretch = STRETCH * s
     misfits = [
-        np.where(base_y - long < HALF_LENGTH, WEST + wide - base_x, 0.0),
-        base_x + STRETCH * s + wide - np.where(base_y < MOUTH, MOUTH_EAST, EAST),
+        np.where(base_y - long < HALF_LENGTH, WEST + wide - base_x - np.minimum(stretch, 0), 0.0),
+        base_x + np.maximum(stretch, 0) + wide - np.where(base_y < MOUTH, MOUTH_EAST, EAST),
         hand * (y < HALF_LENGTH + HAND_WIDE),
     ]
     misfit = np.maximum(misfits, 0.0).sum(axis=0)
