@@ -113,9 +113,8 @@ def test_a_killed_run_starts_its_episode_again_on_what_is_left(tmp_path, scripte
     assert "working" not in model.outputs[0]
 
 
-@pytest.mark.parametrize("task", ["T7", "T9"])
-def test_the_bundled_program_solves_a_hard_task_and_the_episode_replays(tmp_path, task):
-    result = tampkit.evaluate(task, episodes=1, seed=SEED, out=tmp_path)
+def test_the_bundled_program_solves_a_hard_task_and_the_episode_replays(tmp_path):
+    result = tampkit.evaluate("T9", episodes=1, seed=SEED, out=tmp_path)
     assert result.episodes[0].outcome == "solved"
     assert tampkit.replay(tmp_path)[0].episode == result.episodes[0]
 

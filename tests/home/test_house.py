@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import tampkit
-from tampkit.home.instance import Instance
+from tampkit.home.claims import checked_instance
 from tampkit.home.probe import Probe
 from tampkit.home.rewording import reworded
 from tampkit.home.task import BUNDLED, load_task, task_of
@@ -16,7 +16,7 @@ from tests.kit import lines
 
 
 def drawn(task, seed):
-    return Instance.draw(
+    return checked_instance(
         load_task(BUNDLED / f"{task}.toml"), robot_model(), np.random.default_rng(seed)
     )
 
@@ -40,7 +40,7 @@ def test_rooms_lie_apart_and_the_robot_starts_two_from_the_sponge(seed):
     assert room_of(instance, instance.plan.furnishings["trash bin"].hollow.place.point(0, 0)) > 0
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_chair_leaves_no_way_through_the_doorway(seed):
     def ways_through(instance):
         probe, way = Probe(instance), instance.plan.doorway

@@ -45,7 +45,7 @@ class Arrangement:
                 self.spots[name] = self._spot(name, goal.other, radius(name, self.items[name].size))
         self._add_distractors()
         if task.chair_in_doorway and (way := plan.doorway):
-            middle = way.point(*rng.uniform(-0.1, 0.1, 2))
+            middle = way.point(*rng.uniform(-1, 1, 2) * [0.03, 0.1])
             yaw = way.yaw + rng.integers(2) * math.pi + rng.uniform(-0.2, 0.2)
             self._put("chair", draw_size("chair", rng), middle, yaw)
 
