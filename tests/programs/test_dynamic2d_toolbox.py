@@ -12,7 +12,7 @@ from tampkit.programs.toolbox.pushing.delivery import Delivery
 from tampkit.programs.toolbox.pushing.gripper import Robot
 from tampkit.programs.toolbox.pushing.grips import to_grasp, to_push
 from tampkit.programs.toolbox.pushing.raking import Rake
-from tampkit.programs.toolbox.pushing.rows import Row, Slab
+from tampkit.programs.toolbox.pushing.rows import Row, Slab, can_mount
 from tampkit.programs.toolbox.pushing.shunting import GRAZE, Layout, Yard
 from tampkit.programs.toolbox.pushing.slider import Face, Twist, centroid, way_round
 from tampkit.programs.toolbox.pushing.tabletop import Table
@@ -148,3 +148,17 @@ def test_a_block_that_would_jam_at_the_wall_is_taken_out_of_the_row(other, neede
     moves = delivery.search(row, (), 250)
     assert needed in [move.skill for move in moves]
     assert delivery.follow(row, moves)[-1].find("target").x == pytest.approx(2.75, abs=0.05)
+
+
+def test_the_target_goes_over_a_block_that_is_too_low_to_be_rolled_onto_it():
+    row = Row((Slab("target", 1.5, 0.43, 0.46), Slab("other", 2.55, 0.38, 0.3)), 3.0)
+    delivery = Delivery(TABLE, "target", 2.33, 2.83)
+    moves = delivery.search(row, (), 250)
+    assert [move.skill for move in moves if move.name == "target"].count("mount") == 1
+    assert [slab.name for slab in delivery.follow(row, moves)[-1].slabs] == ["other", "target"]
+
+
+def test_a_block_is_not_rolled_onto_one_that_it_would_overhang_by_half():
+    block = Slab("block", 1.0, 0.3, 0.38)
+    assert can_mount(block, Slab("low", 1.5, 0.4, 0.3))
+    assert not can_mount(block, Slab("high", 1.5, 0.4, 0.46))

@@ -2,7 +2,7 @@
 
 Most blocks are too wide to grasp, so the target is mostly pushed. If those ahead of it would jam
 against the wall, the plan carries off the narrow ones, topples those that are narrower on their
-side, and rolls any other on top of its neighbour.
+side, and rolls any other on top of its neighbour. Or it rolls the target itself over the top.
 """
 
 from math import copysign, sqrt
@@ -15,7 +15,7 @@ from ..toolbox.pushing.rows import HAND_ROOM, Move, Row, Slab
 
 BLOCK = "target_block"
 FLAT = 0.08  # Radians by which a block may be tilted, and still count as standing.
-BUDGET = 250  # Rows that a search may expand; fewer after each one that finds nothing.
+BUDGET = 400  # Rows that a search may expand; fewer after each one that finds nothing.
 LEAST = 15  # Rows that it may always expand.
 
 
@@ -59,6 +59,7 @@ class GeneratedApproach(Handler):
             self.failed.clear()
         else:
             self.failed.add(move.opening)
+            self.delivery.failures[move.opening] += 1
             self.moves.clear()
 
     def row(self) -> Row:

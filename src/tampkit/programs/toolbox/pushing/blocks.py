@@ -61,6 +61,7 @@ def pivot(block: Rect, side: int, others: Iterable[Rect], floor: float) -> tuple
     """The point that a block would roll about, toward a side, and its tightest `clearance`.
 
     That is the foremost of its contacts, on a way that leads along the floor and over the others.
+    Once the block is off the floor, only its tightest contact bears weight.
     """
     corners = block.corners()
     contacts = [(y - floor, (x, y)) for x, y in corners]
@@ -69,7 +70,9 @@ def pivot(block: Rect, side: int, others: Iterable[Rect], floor: float) -> tuple
             contacts += [(clearance(other, corner), corner) for corner in corners]
             contacts += [(clearance(block, corner), corner) for corner in other.corners()]
     tightest = min(contacts)[0]
-    bearing = (point for gap, point in contacts if gap <= max(tightest, 0.0) + TOUCH)
+    aloft = block.bounds()[1] > floor + LOOSE
+    widest = tightest if aloft else max(tightest, 0.0) + TOUCH
+    bearing = (point for gap, point in contacts if gap <= widest)
     return max(bearing, key=lambda point: side * point[0] + point[1]), tightest
 
 

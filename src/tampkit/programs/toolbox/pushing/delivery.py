@@ -1,5 +1,6 @@
 """Searching for the moves that bring one block of a row onto a stretch of the table."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cache
 from heapq import heappop, heappush
@@ -7,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from .grips import STANDOFF, is_squat, to_grasp, to_push, to_topple
-from .rows import FINGER_ROOM, HAND_ROOM, LEANS, Move, Row, Slab
+from .rows import FINGER_ROOM, HAND_ROOM, LEANS, Move, Row, Slab, climb
 from .tabletop import Table
 
 MARGIN = 0.008  # Metres by which the block must be inside the stretch.
@@ -16,15 +17,18 @@ COSTS = {
     "push": 35,
     "carry": 65,
     "topple": 55,
-    "shove": 45,
-    "pry": 70,
+    "shove": 65,
+    "pry": 55,
     "shed": 80,
-    "mount": 220,
+    "mount": 190,
 }  # Steps.
 STACKING = 40  # Steps added for the risk that a block falls off another.
+CLIMBING = 50  # Steps added for the risk that a block drops as it climbs the side of another.
+RETRY = 60  # Steps added for each time that a move has already failed.
 INDIRECT = 5  # Steps added for handling another block: a long row is more likely to buckle.
 SHORTAGE = 400.0  # The steps that it is guessed to take to free a metre of table.
 GREED = 2.0  # The weight of that guess against the steps already planned.
+PROMISE = 30  # Steps by which a push that sets up a mount goes ahead of others in the search.
 THRIFT = 0.125  # The weight of its cost, in choosing a plan that falls short.
 FAR = 1.0  # Metres behind the block, past which others are left alone.
 DOUBT = 0.003  # Metres by which the model may misplace a block.
@@ -48,6 +52,8 @@ class Delivery:
         self.table, self.name = table, name
         self.middle, self.width = (left + right) / 2, right - left - 2 * MARGIN
         self.mouth = table.robot.palm_width - table.robot.finger_width - STANDOFF
+        self.failures: Counter[Move] = Counter()
+        """How often each `Move.opening` has gone wrong."""
 
     def search(self, start: Row, banned: Collection[Move], budget: int) -> list[Move]:
         """Moves that deliver the block or, after `budget` rows, those that get nearest to it.
@@ -68,12 +74,14 @@ class Delivery:
             if left == 0:
                 return moves
             seen.add(key)
-            best = min(best, (left + THRIFT * cost, moves))
+            if row.find(self.name) in row.slabs:  # On top of another, it might be stranded.
+                best = min(best, (left + THRIFT * cost, moves))
             for move, after in self.moves(row, last):
                 if last or move.opening not in banned:
                     total, guess = cost + self.cost(row, move, after), self.estimate(after)
                     node = Node(row, after, [*moves, move], total, guess)
-                    heappush(frontier, (total + GREED * guess, next(order), node))
+                    rank = total + GREED * guess - PROMISE * (move.purpose in LEANS)
+                    heappush(frontier, (rank, next(order), node))
         return best[1]
 
     def follow(self, row: Row, moves: list[Move]) -> list[Row]:
@@ -89,7 +97,10 @@ class Delivery:
     def cost(self, row: Row, move: Move, after: Row) -> float:
         """The steps that a move takes, with allowances for its risks."""
         stacks = len(after.slabs) < len(row.slabs)
-        return COSTS[move.skill] + STACKING * stacks + INDIRECT * (move.name != self.name)
+        risks = STACKING * stacks + RETRY * self.failures[move.opening]
+        if move.skill == "mount" and climb(row.find(move.name), row.find(move.purpose)) > 0:
+            risks += CLIMBING
+        return COSTS[move.skill] + risks + INDIRECT * (move.name != self.name)
 
     def estimate(self, row: Row) -> float:
         """A guess at the steps still needed; zero if the block is delivered."""
@@ -98,7 +109,10 @@ class Delivery:
         side = 1 if self.middle > block.x else -1
         distance = abs(self.middle - block.x) - max(play, 0.0)
         if block not in row.slabs:
-            return COSTS["shed"] + COSTS["push"] + PACE * abs(distance)
+            under = next(slab for slab in row.slabs if slab.rider is block)
+            shortage = distance - row.room(under, side) - (under.width - block.width) / 2
+            landing = COSTS["shed"] + COSTS["push"] + PACE * abs(distance)
+            return landing + (COSTS["mount"] + SHORTAGE * shortage) * (shortage > 0)
         turn = COSTS["topple"] if play < 0 else 0.0
         if distance <= 0:
             return turn
@@ -110,7 +124,7 @@ class Delivery:
             reach = self.width / 2 + FINGER_ROOM
             gaps = (abs(slab.x - self.middle) - slab.width / 2 for slab in row.slabs)
             return crowded + COSTS["push"] * sum(gap < reach for gap in gaps)
-        return crowded + COSTS["carry"] + SHORTAGE * shortage
+        return crowded + COSTS["mount"] + SHORTAGE * shortage
 
     def access(self, row: Row, block: Slab, side: int) -> float:
         """A guess at the steps that it takes to get behind the block, to push it."""
@@ -128,16 +142,16 @@ class Delivery:
         block = row.find(self.name)
         play = (self.width - block.width) / 2
         behind = row.ahead(block, -1 if self.middle > block.x else 1)
-        for slab in row.slabs:
+        # A plan that puts the block up on another takes it down again before it does anything else.
+        under = [slab for slab in row.slabs if slab.rider is block and last]
+        for slab in under or row.slabs:
             if slab in behind[1:] and abs(slab.x - block.x) > FAR:
                 continue
             just = last.skill if last and last.name == slab.name else ""
             for side in (-1, 1):
                 if just != "push":
                     yield from row.pushes(slab, side, self.marks(row, slab, side))
-                for move, after in row.rolls(slab, side):
-                    if slab is not block or move.skill != "mount":
-                        yield move, after
+                yield from row.rolls(slab, side)
             if slab.width < self.mouth and not slab.rider and just != "carry":
                 shares = (0.0, -0.9, 0.9) if slab is block else ()
                 yield from row.carries(slab, {str(s): self.middle + s * play for s in shares})

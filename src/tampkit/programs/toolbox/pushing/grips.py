@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from math import cos, sin
 from typing import NamedTuple
 
+import numpy as np
+
 from ..planar.shapes import Pose
-from .blocks import rear_at, upright
+from .blocks import LOOSE, rear_at, upright
 from .gripper import Config, Robot
 from .slider import Vector
 from .tabletop import DOWN, SNUG, Table
@@ -17,18 +19,11 @@ STANDOFF = 2 * SNUG  # Metres between a finger and a block, before it moves in.
 RUNG = 0.04  # Metres between the heights at which a push is tried.
 STEADY = 0.85  # The highest push that slides a block without tipping it, over its width.
 SQUAT = 0.93  # The same for a push on its corner, which also bears down.
+WEDGE = 0.3  # How far below its top a block is pried, over its width.
 GRIP = 0.07  # Metres from the palm's centre to the top of a block that it grasps.
 # The `Tip.lean` and `Tip.back` of hooks for ever narrower gaps.
 HOOKS = ((-0.25, 0.05), (-0.5, 0.04), (-0.8, 0.025), (-1.1, 0.025), (-1.17, 0.012))
-LIFT_DEPTHS = (
-    0.15,
-    0.12,
-    0.09,
-    0.06,
-    0.04,
-    0.02,
-)  # Metres below a leaning block's rearmost corner.
-LIFT_LEANS = (1.35, 1.2, 1.0, 0.85)  # Steeper fingers would not get under that corner.
+LIFT_LEANS = (1.47, 1.35, 1.2)  # The flatter the fingers, the farther under a block they reach.
 
 
 class Tip(NamedTuple):
@@ -118,11 +113,22 @@ def to_topple(table: Table, name: str, side: int) -> Grip | None:
     return grip or (None if is_squat(right - left, top - bottom) else on_corner(table, name, side))
 
 
+def to_pry(table: Table, name: str, side: int) -> Grip | None:
+    """Somewhat down the rear, so that the block wedges against what is ahead; else as to topple."""
+    left, _, right, top = table.blocks[name].bounds()
+    tips = [Tip.of(table.robot, True, lean) for lean in (0.35, 0.0)]
+    grip = on_rear(table, name, side, [top - WEDGE * (right - left)], tips)
+    return grip or to_topple(table, name, side)
+
+
 def to_lift(table: Table, name: str, side: int) -> Grip | None:
-    """Under the rearmost corner of a block that leans toward `side`."""
+    """The lower finger far under a block that leans toward `side`, and the upper one over it."""
+    robot = table.robot
     _, heel = min(table.blocks[name].corners(), key=lambda corner: side * corner[0])
-    tips = [Tip.of(table.robot, True, lean) for lean in LIFT_LEANS]
-    return on_rear(table, name, side, (heel - depth for depth in LIFT_DEPTHS), tips)
+    inside = (robot.finger_width - robot.palm_width) / 2
+    tips = [Tip(robot.palm_width, inside, lean) for lean in LIFT_LEANS]
+    lowest = table.floor + robot.finger_width + LOOSE
+    return on_rear(table, name, side, np.arange(lowest, heel, RUNG / 2).tolist(), tips)
 
 
 def to_grasp(table: Table, name: str) -> Config | None:

@@ -9,8 +9,19 @@ from typing import NamedTuple
 
 from ..planar.shapes import Pose, Rect
 from ..program import Attempt
-from .blocks import OFF_BALANCE, balance, clearance, edge, halves, pivot, pry_tilt, rolled, upright
-from .grips import STANDOFF, Grip, to_grasp, to_lift, to_push, to_topple
+from .blocks import (
+    LOOSE,
+    OFF_BALANCE,
+    balance,
+    clearance,
+    edge,
+    halves,
+    pivot,
+    pry_tilt,
+    rolled,
+    upright,
+)
+from .grips import STANDOFF, Grip, to_grasp, to_lift, to_pry, to_push, to_topple
 from .servo import OVERSHOOT
 from .shunting import squeezed
 from .slider import Vector
@@ -23,26 +34,65 @@ TIPPED = 0.2  # Radians by which a block may tip in a push.
 
 FEEL = 0.008  # Metres that a fingertip goes in a step, until a block follows it.
 BITE = 0.002  # Metres a step by which it bears toward the pivot until then.
+STRIDE = 0.025  # Metres that it goes in a step after that.
+PINCH = 0.04  # Metres that it goes toward the pivot for each metre round, so that friction holds.
+WEDGED = 0.018  # Metres a step while a block is pinched against something.
+CLIMB = 0.012  # Metres a step while only friction holds a lifted block on its support's side.
+EASE = 0.7  # The share of the way to lying flat against its support that it goes in a step.
+INCH = 0.001  # Metres. The shortest such step.
+HOLD = 0.00005  # Metres a step toward the pivot that keep a lifted block pinched.
 LOST = 0.03  # Metres from the fingertip at which a block has got away.
 SLIPS = 20  # Steps in which the block does not follow, after which a roll is given up.
-SECURE = 0.05  # Metres by which a lifted block's centre is brought past the edge of its support.
+SECURE = 0.025  # Metres by which a lifted block's centre is brought past its pivot.
+LEVEL = 0.05  # Radians of tilt within which it lies on its support.
 ASKEW = 0.25  # Radians between the fingers and a face's normal, so that one corner touches it.
 
 
-class Style(NamedTuple):
-    """How a block is rolled."""
+class Touch(NamedTuple):
+    """How a fingertip meets the block that it rolls. Lengths are in metres."""
 
-    stride: float
-    """Metres that the fingertip goes in a step, while the block follows it."""
-    pinch: float
-    """Metres that the finger goes toward the pivot for each metre round, so that friction holds."""
-    climbs: bool
-    """Whether the pivot passes from the table to whatever the block meets."""
+    block: Rect
+    pivot: Vector
+    radius: float
+    """From the pivot to the fingertip."""
+    gap: float
+    """From the fingertip to the block; negative if they overlap."""
+    grounded: bool
+    """Whether the block still touches the table."""
+    follows: bool
+    """Whether the block kept up with the last step."""
 
 
-FREE = Style(0.025, 0.04, climbs=False)
-BRACED = Style(0.025, 0.022, climbs=True)  # With a harder pinch, the block squirts out.
-LIFTED = Style(0.01, 0.02, climbs=True)  # In longer strides, it drops as each overshoot ends.
+Stroke = Callable[[Touch], Vector]
+"""How far a fingertip goes in the next step: round the pivot, and toward it."""
+
+
+def nudge(touch: Touch) -> Vector:
+    """From behind, where the block's weight keeps it against the finger."""
+    return (STRIDE, PINCH * STRIDE) if touch.follows else (FEEL, max(BITE, touch.gap))
+
+
+def wedge(touch: Touch, stride: float = WEDGED) -> Vector:
+    """For a block pinched against something. The least easing of the pinch would drop it.
+
+    So the step ends along a tangent, where its overshoot leaves the radius as it is.
+    """
+    if touch.grounded and not touch.follows:
+        return nudge(touch)
+    return stride, OVERSHOOT / 2 * stride**2 / touch.radius + HOLD
+
+
+def hoist(touch: Touch, side: int, support: Rect) -> Vector:
+    """Slowly up the side of `support`, and inching to where the pivot passes to another corner."""
+    to_flat = touch.radius * (side * (touch.block.theta - support.theta) % (pi / 2))
+    climbing = touch.pivot[1] < support.bounds()[3] - SQUEEZE
+    return wedge(touch, min(CLIMB if climbing else WEDGED, max(EASE * to_flat, INCH)))
+
+
+def tilted(block: Rect, side: int, tilt: float) -> Callable[[Rect], bool]:
+    """A test of whether a block that now stands has been rolled by `tilt` radians."""
+    end = block.theta - upright(block).theta - side * tilt
+    return lambda later: side * (end - later.theta) > 0
 
 
 class Handler(TableProgram):
@@ -81,44 +131,52 @@ class Handler(TableProgram):
     def topple(self, name: str, side: int) -> Attempt:
         """Tip a block over its front edge."""
         tilt = balance(*halves(self.rect(name))) + OFF_BALANCE / 2
-        return (yield from self.tip(name, side, tilt, FREE))
+        return (yield from self.tip(name, side, tilt))
 
     def shove(self, name: str, side: int) -> Attempt:
         """Tip a block so that its top pushes the next away. It falls back, and leaves a gap."""
-        return (yield from self.tip(name, side, pry_tilt(*halves(self.rect(name))), FREE))
+        return (yield from self.tip(name, side, pry_tilt(*halves(self.rect(name)))))
 
     def pry(self, name: str, side: int) -> Attempt:
-        """Tip a block against what cannot move, until its foot swings out. It falls back clear."""
-        return (yield from self.tip(name, side, pry_tilt(*halves(self.rect(name))), BRACED))
+        """Tip a block against what is ahead, until its foot swings out. It falls back clear."""
+        table, block = self.table, self.rect(name)
+        until = tilted(block, side, pry_tilt(*halves(block)))
+        return (yield from self.roll(name, side, to_pry(table, name, side), wedge, until))
 
-    def tip(self, name: str, side: int, tilt: float, style: Style) -> Attempt:
-        """Roll a standing block until it is tilted by `tilt` radians."""
-        block, grip = self.rect(name), to_topple(self.table, name, side)
-        end = block.theta - upright(block).theta - side * tilt
-        return (yield from self.roll(name, side, grip, lambda b: side * (end - b.theta) > 0, style))
+    def tip(self, name: str, side: int, tilt: float) -> Attempt:
+        """Roll a standing block on the table, until it is tilted by `tilt` radians."""
+        grip, until = to_topple(self.table, name, side), tilted(self.rect(name), side, tilt)
+        return (yield from self.roll(name, side, grip, nudge, until, climbs=False))
 
     def lift(self, name: str, side: int, support: str) -> Attempt:
         """Roll a block that leans on `support` up its side and onto its top."""
-        table = self.table
-        tilt = -side * table.blocks[name].theta % (pi / 2)
+        tilt = -side * self.pose(name).theta % (pi / 2)
+
+        def stroke(touch: Touch) -> Vector:
+            return hoist(touch, side, self.rect(support))
 
         def over(block: Rect) -> bool:
-            return side * (block.x - edge(self.rect(support), -side)) > SECURE
+            under = self.rect(support)
+            (x, _), _ = pivot(block, side, [under], self.floor)
+            stays = side * (block.x - x) > SECURE or abs(upright(block).theta) < LEVEL
+            return stays and side * (block.x - edge(under, -side)) > STANDOFF
 
-        grip = to_lift(table, name, side)
-        return (yield from self.roll(name, side, grip, over, LIFTED, pi - tilt - ASKEW))
+        grip = to_lift(self.table, name, side)
+        return (yield from self.roll(name, side, grip, stroke, over, leeway=pi - tilt - ASKEW))
 
     def roll(
         self,
         name: str,
         side: int,
         grip: Grip | None,
+        stroke: Stroke,
         until: Callable[[Rect], bool],
-        style: Style,
+        climbs: bool = True,
         leeway: float = inf,
     ) -> Attempt:
-        """Swing a block about its pivot with a fingertip, `until` it has gone far enough.
+        """Swing a block with a fingertip about its pivot, `until` it has gone far enough.
 
+        If it `climbs`, the pivot passes from the table to whatever it meets.
         The gripper's lean is kept under `leeway`, less the angle rolled so far.
         """
         if grip is None or not (yield from self.reach(grip.config)):
@@ -130,15 +188,14 @@ class Handler(TableProgram):
             if until(block):
                 return True
             at = self.config.palm.point(*tip.offset(self.robot, side))
-            gap = clearance(block, at)
-            others = [*table.without(name).blocks.values(), *table.walls] if style.climbs else []
+            others = [*table.without(name).blocks.values(), *table.walls] if climbs else []
             (x, y), tightest = pivot(block, side, others, self.floor)
-            if gap > LOST or min(gap, tightest) < -SQUEEZE:
+            grounded = block.bounds()[1] < self.floor + LOOSE
+            touch = Touch(block, (x, y), dist(at, (x, y)), clearance(block, at), grounded, follows)
+            if touch.gap > LOST or min(touch.gap, tightest) < -SQUEEZE:
                 return False
-            stride = style.stride if follows else FEEL
-            inward = style.pinch * stride if follows else max(BITE, gap)
-            radius = dist(at, (x, y))
-            scale, angle = 1 - inward / radius, stride / radius
+            stride, inward = stroke(touch)
+            scale, angle = 1 - inward / touch.radius, stride / touch.radius
             at = rolled((x, y), side, angle).point(x + scale * (at[0] - x), y + scale * (at[1] - y))
             tip = tip._replace(lean=min(tip.lean, leeway - side * (first - block.theta)))
             yield self.toward(tip.touching(self.robot, side, at))

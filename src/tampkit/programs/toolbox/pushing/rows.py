@@ -4,21 +4,24 @@ It knows nothing of the robot: `grips` says whether a move can be begun.
 """
 
 from collections.abc import Iterator
-from math import sin, tan
+from math import acos, cos, sin, tan
 from typing import NamedTuple
 
 from ..planar.shapes import Rect
-from .blocks import OFF_BALANCE, balance, pry_tilt
+from .blocks import balance, pry_tilt
 
 PLAY = 0.015  # Metres left between a block and what it is put beside.
 FINGER_ROOM = 0.1  # Metres beside a block that let it be grasped, or hooked by a corner.
 HAND_ROOM = 0.44  # Metres behind a block that let it be pushed low down.
 BASE_ROOM = 0.25  # Metres from a wall to the centre of a block that is set down.
 STACK = 0.85  # Metres. Over a higher stack the robot has no headroom.
-RUN_UP = 0.85  # Metres behind a block that let the robot reach under it.
+RUN_UP = 1.12  # Metres behind a block's front that let the robot reach under it.
 NEAR = 0.025  # Metres. A shorter push is not worth making.
 SQUARE = 0.03  # Metres by which a block may be wider than high, and still be lifted.
-LEANS = ("lean", "be leant on")  # The purposes of pushes that set a `lean_gap`.
+STOUT = 0.75  # Width over height, under which a block falls when another is rolled onto it.
+PAST_BALANCE = 0.09  # Radians, at which a toppled block stays leaning.
+LEDGE = 0.06  # Metres. The least `climb`, if there is any.
+LEANS = ("lean", "be leant on", "meet")  # The purposes of pushes that set a `lean_gap`.
 
 
 class Slab(NamedTuple):
@@ -29,6 +32,11 @@ class Slab(NamedTuple):
     width: float
     height: float
     rider: "Slab | None" = None
+
+    @property
+    def stout(self) -> bool:
+        """Whether it stays up when another block is rolled against it."""
+        return self.width > STOUT * self.height
 
     def edge(self, side: int) -> float:
         """Where the face on one side is."""
@@ -111,14 +119,20 @@ class Row(NamedTuple):
         room, behind = self.room(slab, side) - PLAY / 4, self.gap(slab, -side)
         distances = {"wall": room, "hand": HAND_ROOM + PLAY - behind, **marks}
         distances["short of the wall"] = room - HAND_ROOM
-        distances["run-up"] = RUN_UP + PLAY - behind
+        distances["run-up"] = RUN_UP + PLAY - behind - slab.width
+        if slab.rider:
+            distances["shed"] = slab.rider.width + slab.rider.height + PLAY - behind
         for other in self.ahead(slab, -side)[:1]:
             distances["fall"] = other.height + 2 * PLAY - behind
-            distances["be leant on"] = lean_gap(other, slab) - behind
+            if can_mount(other, slab):
+                distances["be leant on"] = lean_gap(other, slab) - behind
         for other in self.ahead(slab, side)[:1]:
-            distances["lean"] = self.gap(slab, side) - lean_gap(slab, other)
+            if can_mount(slab, other):
+                distances["lean"] = self.gap(slab, side) - lean_gap(slab, other)
+            if can_mount(other, slab):
+                distances["meet"] = self.gap(slab, side) - lean_gap(other, slab)
         for purpose, distance in distances.items():
-            if (0 if purpose == "deliver" else NEAR) < distance <= room:
+            if (0 if purpose in ("deliver", *LEANS) else NEAR) < distance <= room:
                 yield Move("push", slab.name, side, purpose), self.pushed(slab, side, distance)
 
     def rolls(self, slab: Slab, side: int) -> Iterator[tuple[Move, "Row"]]:
@@ -138,17 +152,17 @@ class Row(NamedTuple):
         contact = min(other.height for other in (slab, *ahead[:1]))
         swing, room = contact * sin(pry_tilt(slab.width, slab.height)), self.room(slab, side)
         braced = room < FINGER_ROOM or not ahead
-        if braced and NEAR < swing - room < self.gap(slab, -side):
-            pried = slab.at(slab.x - side * (swing - room))
+        give = room if braced else gap + NEAR
+        if (braced or ahead[0].stout) and NEAR < swing - give < self.gap(slab, -side):
+            pried = slab.at(slab.x - side * (swing - give))
             yield Move("pry", slab.name, side), self.changed(pried)
-        if ahead and gap + NEAR < swing < room:
+        if ahead and not ahead[0].rider and NEAR < swing - gap < self.gap(ahead[0], side):
             yield Move("shove", slab.name, side), self.pushed(ahead[0], side, swing - gap)
         if (
             ahead
-            and not (support := ahead[0]).rider
-            and abs(gap - lean_gap(slab, support)) <= NEAR
-            and self.gap(slab, -side) > RUN_UP - slab.width / 2
-            and slab.width < slab.height + SQUARE
+            and can_mount(slab, support := ahead[0])
+            and abs(gap - lean_gap(slab, support)) <= PLAY
+            and self.gap(slab, -side) > RUN_UP - slab.width
         ):
             loaded = support._replace(rider=slab.at(support.x))
             yield Move("mount", slab.name, side, support.name), self.changed(loaded, less=slab.name)
@@ -172,7 +186,34 @@ class Row(NamedTuple):
                 yield Move("carry", slab.name, 0, purpose), after
 
 
+def lean(slab: Slab, support: Slab) -> float:
+    """The radians of tilt at which a block should lean on `support`, to be lifted onto it.
+
+    Best is just past its balance, against the top corner of the support. If it is too short for
+    that, it leans well down the side: corner to corner, it would slip.
+    """
+    tilt = balance(slab.width, slab.height) + PAST_BALANCE
+    if slab.height * cos(tilt) > support.height:
+        return tilt
+    return max(tilt, acos(min((support.height - LEDGE) / slab.height, 1.0)))
+
+
+def climb(slab: Slab, support: Slab) -> float:
+    """Metres from where a leaning block touches the side of `support` up to its top."""
+    return max(support.height - slab.height * cos(lean(slab, support)), 0.0)
+
+
 def lean_gap(slab: Slab, support: Slab) -> float:
-    """The gap across which a toppled block comes to lean on `support`, just past its balance."""
-    tilt = balance(slab.width, slab.height) + OFF_BALANCE
+    """The gap across which a toppled block comes to `lean` on `support`."""
+    tilt = lean(slab, support)
     return min(slab.height * sin(tilt), support.height * tan(tilt))
+
+
+def can_mount(slab: Slab, support: Slab) -> bool:
+    """Whether a block can be rolled onto `support`. It ends up overhanging by its `climb`."""
+    return (
+        not (slab.rider or support.rider)
+        and slab.width < slab.height + SQUARE
+        and support.stout
+        and climb(slab, support) < slab.width / 2 - NEAR
+    )

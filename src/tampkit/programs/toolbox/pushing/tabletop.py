@@ -1,6 +1,6 @@
 """Moving the two-fingered robot among blocks on a table, seen from the side, with y up."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from math import cos, pi, sin
 from typing import NamedTuple
@@ -16,7 +16,8 @@ ROOMY = 0.025  # Metres of clearance at full speed, where every step overshoots.
 TURN = 0.1  # Radians a step. In faster turns the fingers creep along the arm, unobserved.
 CREEP = 0.03  # Metres of that creep in a step, over the square of the step's radians.
 WAY_OUT = 0.5  # Metres, at most, of the straight way between a tight spot and the open.
-SLANTS = [(x, y) for y in (0.7, 0.0) for x in (-0.7, 0.7)]  # Ways out, if up and back are shut.
+SLANTS = [(x, y) for y in (0.7, 0.0, -0.2) for x in (-0.7, 0.7)]  # If up and back are shut.
+SEARCHES = 3  # Tries at finding a path.
 PATIENCE = 10  # Tries at getting into the open, or at waiting for the blocks to rest.
 STILL = 0.002  # Metres that a block at rest may move in a step.
 
@@ -48,7 +49,9 @@ class Table(NamedTuple):
         """
         robot, (width, height), (x, y, _, arm, _) = self.robot, self.size, config
         walls = min(x, width - x, y - self.floor, height - y)
-        if walls < robot.radius + SNUG or robot.touches(config, self.blocks.values(), margin):
+        if walls < robot.radius + min(margin, SNUG) or robot.touches(
+            config, self.blocks.values(), margin
+        ):
             return False
         parts = robot.parts(config)[:3] if walls < arm + robot.palm_width else []
         if self.load:
@@ -104,10 +107,16 @@ class TableProgram(GripperProgram):
         load = blocks.pop(held).placed(self.config.palm.inverse()) if held else None
         return Table(self.robot, self.size, self.floor, blocks, load)
 
+    def keeping_hold(self, goal: Point) -> Point:
+        """The goal, with the fingers as they are if they hold a block: any opening drops it."""
+        holding = any(map(self.holds, self.names))
+        return Config(*goal)._replace(gap=self.config.gap) if holding else goal
+
+    def move(self, goal: Point, gently: bool = False, unless: Callable[[], bool] = bool) -> Attempt:
+        return super().move(self.keeping_hold(goal), gently, unless)
+
     def toward(self, goal: Point, pace: float = 1.0, gently: bool = False) -> Action:
-        if any(map(self.holds, self.names)):  # The least opening of the fingers would drop it.
-            goal = Config(*goal)._replace(gap=self.config.gap)
-        action = super().toward(goal, pace, gently)
+        action = super().toward(self.keeping_hold(goal), pace, gently)
         length = self.robot.finger_length + CREEP * action[2] ** 2
         self.robot = self.robot._replace(finger_length=length)
         return action
@@ -117,9 +126,12 @@ class TableProgram(GripperProgram):
         yield from self.withdraw()
         table = self.table
         door = table.doorstep(goal)
-        if door is None or not (yield from self.travel([door], partial(table.free, margin=ROOMY))):
+        if door is None:
             return False
-        return (yield from self.move(goal, gently=True))
+        for _ in range(SEARCHES):
+            if (yield from self.travel([door], partial(table.free, margin=ROOMY))):
+                return (yield from self.move(goal, gently=True))
+        return False
 
     def withdraw(self) -> Steps:
         """Back off into the open; if no way is clear, straight up."""
