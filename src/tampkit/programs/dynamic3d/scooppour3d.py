@@ -8,13 +8,14 @@ from math import inf, pi
 
 import numpy as np
 
-from ..toolbox.program import Steps
+from ..toolbox.program import Steps, names
 from ..toolbox.spatial.poses import Array, apply, inverse, yaw_of
 from ..toolbox.spatial.solids import Box
 from ..toolbox.tidybot.handfuls import handfuls
 from ..toolbox.tidybot.heaps import HeapProgram
 from ..toolbox.tidybot.kitchen import BACK, ISLAND, TOP
 from ..toolbox.tidybot.pinches import Pinch, rooms
+from ..toolbox.tidybot.scene import positions
 
 SOURCE, TARGET = "bin_yellow_0", "bin_green_0"
 LENGTH, WIDTH, RIM, WALL = 0.225, 0.15, 0.07, 0.02  # Of a bin; the first two are halves.
@@ -36,7 +37,7 @@ ALL_YAWS = tuple(np.arange(-5, 7) * pi / 12)
 SHIFTS = (0.0, -0.004, 0.004, -0.008, 0.008, -0.012, 0.012)  # To get at a cube beside a wall.
 SHORTLIST = 3
 # The worth of a pinch, in cubes: of a radian of the wrist, a metre of overlap, and chance.
-ROLL_COST, OVERLAP_COST, WHIM = 0.6, 300, 0.3
+ROLL_COST, OVERLAP_COST, WHIM = 1.6, 300, 0.4
 
 
 class GeneratedApproach(HeapProgram):
@@ -88,7 +89,7 @@ class GeneratedApproach(HeapProgram):
 
     def cubes(self) -> Array:
         """The positions of the cubes, (n, 3)."""
-        return np.array([cube.position for cube in self.bodies("cube")])
+        return positions(self.state, names(self.state, "cube"))
 
     def waiting(self) -> Array:
         """Those of the cubes on the island that are neither in the goal nor falling into it."""

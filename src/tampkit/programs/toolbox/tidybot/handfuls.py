@@ -15,7 +15,7 @@ PLAY = 0.002  # How far from its aim the hand may land.
 GRIP = 0.011  # From the centre of a 1 cm cube up to the grip point. The pads then skim its floor.
 NEIGHBOURS = 2  # The hand is tried on each cube, and halfway to this many of the nearest.
 CAPACITY = 3  # Any more cubes between the pads are squeezed out.
-STRIKE = 1.5  # What it costs, in cubes, for a pad to land on one.
+STRIKE = 2.5  # What it costs, in cubes, for a pad to land on one: the hand then closes on none.
 
 
 def handfuls(
