@@ -15,6 +15,7 @@ from ..toolbox.pushing.rows import HAND_ROOM, Move, Row, Slab
 
 BLOCK = "target_block"
 FLAT = 0.08  # Radians by which a block may be tilted, and still count as standing.
+FALLING = 0.8  # Radians of tilt at which a block that is pushed off another is left to fall.
 BUDGET = 400  # Rows that a search may expand; fewer after each one that finds nothing.
 LEAST = 15  # Rows that it may always expand.
 
@@ -89,6 +90,8 @@ class GeneratedApproach(Handler):
                 return (yield from self.carry(name, (x, self.floor + sum(s.height for s in under))))
             case "topple":
                 return (yield from self.topple(name, side))
+            case "shed":
+                return (yield from self.push(name, side, x, tilt=FALLING))
             case "shove":
                 return (yield from self.shove(name, side))
             case "pry":

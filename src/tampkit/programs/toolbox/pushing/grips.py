@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..planar.shapes import Pose
-from .blocks import LOOSE, rear_at, upright
+from .blocks import LOOSE, halves, rear_at, upright, width
 from .gripper import Config, Robot
 from .slider import Vector
 from .tabletop import DOWN, SNUG, Table
@@ -19,6 +19,8 @@ STANDOFF = 2 * SNUG  # Metres between a finger and a block, before it moves in.
 RUNG = 0.04  # Metres between the heights at which a push is tried.
 STEADY = 0.85  # The highest push that slides a block without tipping it, over its width.
 SQUAT = 0.93  # The same for a push on its corner, which also bears down.
+TALL = 1.1  # The same again for a hook that leans back by more than `STEEP`.
+STEEP = 1.0  # Radians.
 WEDGE = 0.3  # How far below its top a block is pried, over its width.
 GRIP = 0.07  # Metres from the palm's centre to the top of a block that it grasps.
 # The `Tip.lean` and `Tip.back` of hooks for ever narrower gaps.
@@ -88,8 +90,24 @@ def on_corner(table: Table, name: str, side: int) -> Grip | None:
 
 
 def is_squat(width: float, height: float) -> bool:
-    """Whether a block slides, rather than tips, when it is hooked by its corner."""
+    """Whether a block slides, rather than tips, however it is hooked by its corner."""
     return height < SQUAT * width
+
+
+def hook(table: Table, name: str, side: int, to_slide: bool) -> Grip | None:
+    """A grip `on_corner`, if from there the block would slide, or tip, as it is meant to."""
+    grip = on_corner(table, name, side)
+    if grip is None:
+        return None
+    half_width, half_height = halves(table.blocks[name])
+    slides = half_height < (TALL if -grip.tip.lean > STEEP else SQUAT) * half_width
+    return grip if slides == to_slide else None
+
+
+def below_top(table: Table, name: str, side: int, depth: float) -> Grip | None:
+    """The shut fingers on a block's rear, `depth` metres below its top."""
+    tips = [Tip.of(table.robot, True, lean) for lean in (0.35, 0.0)]
+    return on_rear(table, name, side, [table.blocks[name].bounds()[3] - depth], tips)
 
 
 def to_push(table: Table, name: str, side: int) -> Grip | None:
@@ -100,24 +118,17 @@ def to_push(table: Table, name: str, side: int) -> Grip | None:
     heights = bottom + RUNG / 2, highest - 2 * RUNG, highest - RUNG, highest
     tips = [Tip.of(robot, False, 0.0), *(Tip.of(robot, True, a) for a in (0.0, 0.35, 0.7))]
     grip = on_rear(table, name, side, heights, tips)
-    return grip or (
-        on_corner(table, name, side) if is_squat(block.half_width, block.half_height) else None
-    )
+    return grip or hook(table, name, side, to_slide=True)
 
 
 def to_topple(table: Table, name: str, side: int) -> Grip | None:
     """High on the rear, or else on the corner."""
-    left, bottom, right, top = table.blocks[name].bounds()
-    tips = [Tip.of(table.robot, True, lean) for lean in (0.35, 0.0)]
-    grip = on_rear(table, name, side, [top - RUNG], tips)
-    return grip or (None if is_squat(right - left, top - bottom) else on_corner(table, name, side))
+    return below_top(table, name, side, RUNG) or hook(table, name, side, to_slide=False)
 
 
 def to_pry(table: Table, name: str, side: int) -> Grip | None:
     """Somewhat down the rear, so that the block wedges against what is ahead; else as to topple."""
-    left, _, right, top = table.blocks[name].bounds()
-    tips = [Tip.of(table.robot, True, lean) for lean in (0.35, 0.0)]
-    grip = on_rear(table, name, side, [top - WEDGE * (right - left)], tips)
+    grip = below_top(table, name, side, WEDGE * width(table.blocks[name]))
     return grip or to_topple(table, name, side)
 
 

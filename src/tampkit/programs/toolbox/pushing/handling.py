@@ -98,8 +98,8 @@ def tilted(block: Rect, side: int, tilt: float) -> Callable[[Rect], bool]:
 class Handler(TableProgram):
     """A program with skills for blocks. Each fails, without moving, if it has no way in."""
 
-    def push(self, name: str, side: int, x: float) -> Attempt:
-        """Push a block, and any that it meets, until its centre is at `x`."""
+    def push(self, name: str, side: int, x: float, tilt: float = TIPPED) -> Attempt:
+        """Push a block, and any that it meets, until its centre is at `x` or it tips by `tilt`."""
         grip = to_push(self.table, name, side)
         if grip is None or not (yield from self.reach(grip.config)):
             return False
@@ -109,7 +109,7 @@ class Handler(TableProgram):
             yield side * step, 0.0, 0.0, 0.0, 0.0
             slack = (OVERSHOOT - 1) * step
             stopped = side * (self.config.x - start) < step / 2
-            if stopped or self.jammed() or abs(self.pose(name).theta - theta) > TIPPED:
+            if stopped or self.jammed() or abs(self.pose(name).theta - theta) > tilt:
                 return False
         return True
 

@@ -35,7 +35,7 @@ class Slab(NamedTuple):
 
     @property
     def stout(self) -> bool:
-        """Whether it stays up when another block is rolled against it."""
+        """Whether it is wide enough, for its height, to be wedged against another block."""
         return self.width > STOUT * self.height
 
     def edge(self, side: int) -> float:
@@ -104,6 +104,10 @@ class Row(NamedTuple):
         ahead = self.ahead(slab, side)
         return side * (ahead[0].edge(-side) - slab.edge(side)) if ahead else self.room(slab, side)
 
+    def is_open(self, x: float) -> bool:
+        """Whether the robot's base fits over `x`, to set a block down there."""
+        return BASE_ROOM < x < self.length - BASE_ROOM
+
     def pushed(self, slab: Slab, side: int, distance: float) -> "Row":
         """The row after a push, which moves every block that is met."""
         moved = [slab.at(slab.x + side * distance)]
@@ -153,7 +157,8 @@ class Row(NamedTuple):
         swing, room = contact * sin(pry_tilt(slab.width, slab.height)), self.room(slab, side)
         braced = room < FINGER_ROOM or not ahead
         give = room if braced else gap + NEAR
-        if (braced or ahead[0].stout) and NEAR < swing - give < self.gap(slab, -side):
+        holds = braced or (slab.stout and ahead[0].stout)
+        if holds and NEAR < swing - give < self.gap(slab, -side):
             pried = slab.at(slab.x - side * (swing - give))
             yield Move("pry", slab.name, side), self.changed(pried)
         if ahead and not ahead[0].rider and NEAR < swing - gap < self.gap(ahead[0], side):
@@ -172,7 +177,8 @@ class Row(NamedTuple):
         rest = self.changed(less=slab.name)
         places = dict(marks)
         for other in rest.slabs:
-            if not other.rider and other.width > slab.width and other.height + slab.height < STACK:
+            bears = not other.rider and other.width > slab.width
+            if bears and other.height + slab.height < STACK and self.is_open(other.x):
                 loaded = other._replace(rider=slab.at(other.x))
                 yield Move("carry", slab.name, 0, f"on {other.name}"), rest.changed(loaded)
             for side in (-1, 1):
@@ -182,7 +188,7 @@ class Row(NamedTuple):
         for purpose, x in places.items():
             after = rest.changed(moved := slab.at(x))
             clear = min(after.gap(moved, -1), after.gap(moved, 1)) > FINGER_ROOM - PLAY
-            if clear and BASE_ROOM < x < self.length - BASE_ROOM:
+            if clear and self.is_open(x):
                 yield Move("carry", slab.name, 0, purpose), after
 
 
