@@ -1,7 +1,7 @@
 """ScoopPour3D: carry the cubes from one bin to the other by the handful.
 
-The cubes weigh 0.1 kg each, so the arm could not lift a full bin, and the scoop would only chase
-them about its floor. The bare fingers catch about two at a time, which is quick enough.
+The cubes weigh 0.1 kg each, so a full bin is too heavy for the arm to pour. The bare fingers catch
+one to three at a time, which is quick enough. The scoop is not used.
 """
 
 from math import inf, pi

@@ -28,15 +28,15 @@ TOPPLED = 0.5  # The cosine of its tilt.
 
 GOAL = np.array([(0.075, 0.95), (0.925, 1.425)])
 GATE = stance((0.995, 1.09, 0.016), 0.72)  # Just past the island's corner.
-BRINK = stance((0.875, 1.12, 0.016), 0.815)  # A step on. The hand opens in the step from here
-THROWN = stance((0.765, 1.15, 0.016), 0.91)  # to here.
+BRINK = stance((0.875, 1.12, 0.016), 0.815)  # A step on, where the hand starts to open.
+THROWN = stance((0.765, 1.15, 0.016), 0.91)  # Another, by which the cubes have left it.
 SCATTER = 0.08  # Each toss is up to this much further north, so that the pile stays low.
 
 # Heights in notches: where a held cube stands on another, clears loose ones, and clears the pile.
 STACK, CARRY, LOFT = 1.15, 2, 4
 STOOP = 0.003  # Below the usual pinch, so that the pads have the same hold on both cubes.
 WIDER = 0.012  # The hand lands less surely than over a counter, so it opens more if there is room.
-LET_GO = 0.048
+LET_GO = 0.048  # The gap that frees a cube held at any angle.
 IN_HAND, NEARBY = 0.022, 0.09  # From the grip point to a held cube, and to one that is in the way.
 SHORTLIST, ABOUT = 4, 0.2  # So many cubes are weighed up, of those this near to the furthest.
 # In steps: the cost of a pinch that is askew, off centre or narrow, and of a metre of overlap.
