@@ -13,7 +13,6 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
@@ -119,8 +118,10 @@ def by_count(scored: ByEnv, beyond: ByEnv) -> str:
 
 
 def home(scored: ByEnv) -> str:
-    rows = []
-    for name, episodes in (*scored.items(), ("**All**", list(chain(*scored.values())))):
+    rows, suites = [], defaultdict(list)
+    for env, episodes in scored.items():
+        suites[f"**{find(env).family}**"] += episodes
+    for name, episodes in (scored | suites).items():
         ours = summarize(episodes)
         failures = (f"{n} {outcome}" for outcome, n in ours.outcomes.items() if outcome != "solved")
         score = f"{ours.solved}/{ours.episodes}", f"{ours.motion_seconds:.0f}", f"{ours.idle:.1%}"

@@ -26,6 +26,7 @@ PROVIDERS = {"anthropic": ANTHROPIC, "openai": OPENAI_CHAT}
 MOST_OUTPUT = 32_000
 """Tokens. Anthropic's API needs a limit."""
 TRIES = 3
+CUT_OFF = "Its reply was cut off."
 
 
 def preflight(settings: AgentSettings) -> AgentSettings:
@@ -80,14 +81,14 @@ class Chat:
         for _ in range(TRIES):
             if self._proxy.exhausted:
                 return None
-            with contextlib.suppress(httpx2.TransportError):
+            try:
                 text, problem = ask(messages)
-                if not problem:
-                    return text.strip() or "(no answer)"  # providers refuse an empty turn
-                if self._proxy.failure:
-                    raise TampkitError(self._proxy.failure)
-                continue
-            problem = "Its reply was cut off."
+            except httpx2.TransportError:
+                text, problem = "", CUT_OFF
+            if not problem:
+                return text.strip() or "(no answer)"  # providers refuse an empty turn
+            if self._proxy.failure:
+                raise TampkitError(self._proxy.failure)
         raise TampkitError(f"The model did not answer in {TRIES} tries. {plain(problem, 500)}")
 
     def _ask_anthropic(self, messages: list[Any]) -> tuple[str, str]:
@@ -109,7 +110,7 @@ class Chat:
                     text += event.delta.text
         except anthropic.APIError as error:
             return text, str(error)
-        return text, "" if ended else "Its reply was cut off."
+        return text, "" if ended else CUT_OFF
 
     def _ask_openai(self, messages: list[Any]) -> tuple[str, str]:
         import openai
@@ -130,4 +131,4 @@ class Chat:
                     ended |= bool(choice.finish_reason)
         except openai.APIError as error:
             return text, str(error)
-        return text, "" if ended else "Its reply was cut off."
+        return text, "" if ended else CUT_OFF
