@@ -65,7 +65,18 @@ def test_an_agent_probes_writes_commits_and_is_scored(tmp_path, scripted_model, 
         ]
     )
     run = tmp_path / "run"
-    options = ["--episodes", 4, "--counts", 0, "--budget", 6 * REQUEST - 0.01, "--price", PRICE]
+    options = [
+        "--episodes",
+        4,
+        "--counts",
+        0,
+        "--seed",
+        1,
+        "--budget",
+        6 * REQUEST - 0.01,
+        "--price",
+        PRICE,
+    ]
     done = kit.cli("synthesize", "Motion2D", "--agent", agent, *options, "--out", run, "--json")
     printed = json.loads(done.stdout)
     assert printed["results"][0]["solved"] == 4

@@ -41,7 +41,7 @@ PARTLY = "assert self.count == 1"
 
 
 def synthesize(tmp_path, env=WAYPOINTS, **options):
-    options = {"agent": "genplan", "price": PRICE, "episodes": 4, "workers": 1} | options
+    options = {"agent": "genplan", "price": PRICE, "episodes": 4, "workers": 1, "seed": 1} | options
     return tampkit.synthesize(env, out=tmp_path / "run", **options)
 
 
