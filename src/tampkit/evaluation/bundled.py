@@ -9,8 +9,8 @@ from tampkit.envs.protocol import PROGRAMS, Spec, TaskSpec
 from tampkit.errors import UsageError
 from tampkit.evaluation.program_files import ENTRY, ProgramFiles
 from tampkit.runs import journal
+from tampkit.sandbox.mounts import PACKAGE
 
-PACKAGE = PROGRAMS.parent
 PLANNERS = PACKAGE / "planners"
 
 

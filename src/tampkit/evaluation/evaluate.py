@@ -93,8 +93,6 @@ def evaluate(
         instruction=instruction,
         goal=goal,
     )
-    if settings.source and settings.robot:
-        raise UsageError("--source is not for tasks in the home, where a program has sensors only.")
     if path and not trust:
         require_sandbox("\nTo run a program of your own without one, pass --trust.")
     shared = len({id(files) for files in given.programs.values()}) == 1 and path is not None

@@ -45,6 +45,8 @@ def settle(
         raise UsageError(
             f"--time-limit is {time_limit}; it must be over 0 and at most {LONGEST_TIME_LIMIT} s."
         )
+    if others.get("source") and isinstance(specs[0], TaskSpec):
+        raise UsageError("--source is not for tasks in the home, where a program has sensors only.")
     return Settings(
         env=specs[0].name if len(specs) == 1 else env.lower(),
         counts={spec.name: _counts(spec, counts, alone=len(specs) == 1) for spec in specs},

@@ -27,11 +27,8 @@ class Surface:
 
     def spans(self, point: Any) -> bool:
         """Whether a point of the world is right above it or below it."""
-        offset = complex(point[0] - self.place.x, point[1] - self.place.y) * np.exp(
-            -1j * self.place.yaw
-        )
-        x = offset.real * self.place.handedness
-        return bool(self.x[0] < x < self.x[1] and self.y[0] < offset.imag < self.y[1])
+        x, y = self.place.local(*point[:2])
+        return bool(self.x[0] < x < self.x[1] and self.y[0] < y < self.y[1])
 
 
 @dataclass(frozen=True)

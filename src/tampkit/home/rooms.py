@@ -114,10 +114,8 @@ def add_walls(
     for wall in range(4):
         place, length = corner(room, wall, 1), (room[1] - room[0])[wall % 2]
         part, tall = walls.at(place), (-0.1, HEIGHT + 0.1)
-        local = (complex(d.x - place.x, d.y - place.y) * np.exp(-1j * place.yaw) for d in doorways)
-        if (
-            middle := next((each.real for each in local if abs(each.imag) < 2 * WALL), None)
-        ) is None:
+        local = (place.local(doorway.x, doorway.y) for doorway in doorways)
+        if (middle := next((x for x, y in local if abs(y) < 2 * WALL), None)) is None:
             part.box((-WALL, length + WALL), (-WALL, 0), tall, paint)
             if place.yaw != bare:
                 _add_window(scene, place, rng.uniform(min(1, length - 2.2), length - 2.2))

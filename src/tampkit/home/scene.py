@@ -60,6 +60,11 @@ class Place:
         cos, sin, x = math.cos(self.yaw), math.sin(self.yaw), x * self.handedness
         return np.array([self.x + cos * x - sin * y, self.y + sin * x + cos * y, z])
 
+    def local(self, x: float, y: float) -> tuple[float, float]:
+        """A point of the world, in this frame."""
+        cos, sin, x, y = math.cos(self.yaw), math.sin(self.yaw), x - self.x, y - self.y
+        return (cos * x + sin * y) * self.handedness, cos * y - sin * x
+
     def moved(self, x: float, y: float, yaw: float = 0.0) -> Place:
         world_x, world_y, _ = self.point(x, y)
         return Place(world_x, world_y, self.yaw + yaw * self.handedness, self.handedness)

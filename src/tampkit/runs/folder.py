@@ -7,6 +7,7 @@ import platform
 import re
 import secrets
 import shlex
+import shutil
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib import metadata
@@ -67,6 +68,16 @@ class Run:
             _write_manifest(path, manifest)
             yield cls(path)
 
+    def nest(self, folder: Path, files: dict[str, bytes], **fields: Any) -> "Run":
+        """A run within this one, on its tasks. It is made as by `create` unless it exists."""
+        if (folder / MANIFEST).exists():
+            return Run(folder)
+        shutil.rmtree(folder, ignore_errors=True)  # a kill came before any work had begun
+        envs = self.manifest.settings.counts if self.manifest.settings.robot else ()
+        tasks = {task_copy(env): self.task_file(env).read_bytes() for env in envs}
+        with Run.create(folder, files | tasks, **fields) as run:
+            return run
+
     @contextlib.contextmanager
     def hold(self, wait: bool = False) -> Iterator[None]:
         """Be the one command that writes to this folder."""
@@ -125,11 +136,6 @@ class Run:
     def failed_tries(self, instance: Instance) -> list[Episode]:
         """Under `until_solved`, the tries before the one that is recorded as the episode."""
         return journal.read(self.agent_folder(instance) / "tries.jsonl", Episode)
-
-    def task_copies(self) -> dict[str, bytes]:
-        """The run's task files, for a run within it."""
-        envs = self.manifest.settings.counts if self.manifest.settings.robot else ()
-        return {task_copy(env): self.task_file(env).read_bytes() for env in envs}
 
     def attempt_folder(self, number: int) -> Path:
         return self.path / "attempts" / str(number)

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import shutil
 from pathlib import Path
 
 import msgspec
@@ -15,7 +14,7 @@ from tampkit.evaluation.scoring import open_run, score
 from tampkit.evaluation.statistics import Summary, summarize
 from tampkit.progress import Progress
 from tampkit.runs import journal
-from tampkit.runs.folder import MANIFEST, Run
+from tampkit.runs.folder import Run
 from tampkit.runs.records import Revision
 from tampkit.sandbox.bubblewrap import require_sandbox
 from tampkit.synthesis import history
@@ -54,18 +53,15 @@ def _score(run: Run, program: ProgramFiles, progress: Progress) -> Summary:
     if digest in manifest.programs.values():
         return summarize(score(run, progress).episodes)
     folder = run.path / "revisions" / digest[:16]
-    if not (folder / MANIFEST).exists():
-        shutil.rmtree(folder, ignore_errors=True)  # a kill came before any work had begun
-        seeds = run.seeds_file.read_bytes() if run.seeds_file.exists() else b""
-        with Run.create(
-            folder,
-            program.under("program") | run.task_copies() | {"seeds.jsonl": seeds},
-            kind="evaluate",
-            status="evaluating",
-            settings=msgspec.structs.replace(manifest.settings, program=str(folder / "program")),
-            seed=manifest.seed,
-            programs=dict.fromkeys(manifest.programs, digest),
-        ):
-            pass
-    with (own := Run(folder)).hold():
+    seeds = run.seeds_file.read_bytes() if run.seeds_file.exists() else b""
+    own = run.nest(
+        folder,
+        program.under("program") | {"seeds.jsonl": seeds},
+        kind="evaluate",
+        status="evaluating",
+        settings=msgspec.structs.replace(manifest.settings, program=str(folder / "program")),
+        seed=manifest.seed,
+        programs=dict.fromkeys(manifest.programs, digest),
+    )
+    with own.hold():
         return summarize(score(own, progress).episodes)

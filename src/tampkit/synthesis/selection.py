@@ -4,7 +4,6 @@ Each attempt is a synthesis in a folder of its own, whose score is on the valida
 """
 
 import contextlib
-import shutil
 from typing import Any
 
 import msgspec
@@ -73,14 +72,12 @@ def _begin(run: Run, number: int, budget: float) -> None:
     if not settings.robot:
         # The held-out counts stay out of the choice, as they do out of the agent's feedback.
         changes["counts"] = {settings.env: catalog.lookup(settings.env).design_counts}
-    shutil.rmtree(folder := run.attempt_folder(number), ignore_errors=True)  # killed while empty
-    with Run.create(
-        folder,
-        run.task_copies(),
+    run.nest(
+        run.attempt_folder(number),
+        {},
         kind="synthesize",
         status="synthesizing",
         settings=msgspec.structs.replace(settings, attempts=1, **changes),
         seed=begun(run)[0].manifest.seed if number else schedule.fresh_seed(),
         agent=(run.manifest.agent or {}) | {"budget": budget},
-    ):
-        pass
+    )

@@ -62,8 +62,6 @@ def synthesize(
     """
     specs = catalog.environments(env)
     spec = None if isinstance(specs[0], TaskSpec) else catalog.lookup(env)
-    if source and spec is None:
-        raise UsageError("--source is not for tasks in the home, where a program has sensors only.")
     settings = schedule.settle(
         specs,
         env=env,

@@ -127,13 +127,9 @@ class Floor:
 def walled_in_by(scene: Scene) -> list[str]:
     """The large movable things whose removal may open up a room, taking unseen floor to be free."""
     floor = Floor(scene)
-    return [
-        thing.name
-        for thing in scene.things
-        if thing.movable
-        and not thing.small
-        and floor.hoped_for(gone=thing.outline.grown(0.1)) > floor.hoped_for() + _A_ROOM
-    ]
+    enough = floor.hoped_for() + _A_ROOM
+    large = (thing for thing in scene.things if thing.movable and not thing.small)
+    return [thing.name for thing in large if floor.hoped_for(thing.outline.grown(0.1)) > enough]
 
 
 @njit(cache=True)
