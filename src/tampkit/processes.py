@@ -127,6 +127,12 @@ def simulator_deadline() -> Iterator[None]:
         signal.alarm(0)
 
 
+def renew_deadline() -> None:
+    """Start the time of a `simulator_deadline` again, if one is running."""
+    if signal.alarm(0):
+        signal.alarm(SIMULATOR_SECONDS)
+
+
 def _serve(channel: Channel) -> None:
     lifeline = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

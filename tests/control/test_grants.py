@@ -88,7 +88,10 @@ class World:
 
 @contextlib.contextmanager
 def stand_in_episode(method):
-    world, settings = World(), SimpleNamespace(clock="motion", robot="rby1", method=method)
+    world, settings = (
+        World(),
+        SimpleNamespace(clock="motion", robot="rby1", method=method, segmenter=None),
+    )
     run = SimpleNamespace(
         manifest=SimpleNamespace(settings=settings), task_file=lambda env: find(env).file
     )

@@ -41,7 +41,7 @@ def test_the_ten_tasks_are_the_papers(name, minutes, furniture, blockers, drawer
 
 
 def test_the_example_builds_and_is_the_one_in_the_manual():
-    example = ROOT / "examples" / "tidy_up.toml"
+    example = ROOT / "examples" / "tasks" / "tidy_up.toml"
     assert "orange" in Home(load_task(example), 0).instance.items
     assert example.read_text().split("\n", 1)[1] in (ROOT / "docs" / "tasks.md").read_text()
 

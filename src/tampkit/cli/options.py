@@ -36,7 +36,12 @@ scoring = _all_of(
     run,
 )
 home = _all_of(
-    click.option("--robot", help="For tasks in the home.  [default: rby1]"),
+    click.option("--robot", metavar="rby1|g1", help="For tasks in the home.  [default: rby1]"),
+    click.option(
+        "--segmenter",
+        metavar="simulator|vision",
+        help="What finds things in the camera's picture.  [default: simulator]",
+    ),
     click.option(
         "--clock", metavar="all|motion", help="Whether waiting uses a task's time.  [default: all]"
     ),

@@ -3,7 +3,8 @@
 import contextlib
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,14 @@ from tampkit.control.controller import Controller, Refusal
 from tampkit.errors import UsageError
 from tampkit.home.task import load_task
 from tampkit.home.world import Home
-from tampkit.processes import simulator_deadline
-from tampkit.robots.protocol import Frame, Motion, Robot
+from tampkit.processes import renew_deadline, simulator_deadline
+from tampkit.robots.catalog import robot_model
+from tampkit.robots.protocol import Frame, Mask, Motion, Robot, Segmenter
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode, Instance, Outcome
 from tampkit.sandbox.router import Router
 from tampkit.tools.toolkit import Toolkit
+from tampkit.vision import choice
 
 MOST_REQUESTS = 5000
 LOGGED_BYTES = 2**16
@@ -51,6 +54,17 @@ class RecordedRobot:
         self.simulating_seconds += time.perf_counter() - start
 
 
+@dataclass(frozen=True)
+class _Slow:
+    """A segmenter that may take seconds a frame, and so is not mistaken for a hung simulator."""
+
+    segmenter: Segmenter
+
+    def segment(self, frame: Frame, names: Sequence[str]) -> list[Mask]:
+        renew_deadline()
+        return self.segmenter.segment(frame, names)
+
+
 class HomeEpisode:
     """Answers requests until the episode has an outcome. Only for use in a `processes.Child`."""
 
@@ -58,10 +72,14 @@ class HomeEpisode:
         settings = run.manifest.settings
         self._instance, self._count_idle = instance, settings.clock == "all"
         self._task = load_task(run.task_file(instance.env))
+        learned = None
+        if settings.segmenter not in (None, choice.SIMULATOR):
+            learned = _Slow(choice.learned(settings.segmenter, robot_model(str(settings.robot))))
         with simulator_deadline():
             self._home = Home(self._task, instance.seed, str(settings.robot))
             self._robot = RecordedRobot(self._home.robot)
-            self.controller = Controller(self._robot, Toolkit(self._robot, self._home.segmenter))
+            tools = Toolkit(self._robot, learned or self._home.segmenter)
+        self.controller = Controller(self._robot, tools)
         self._routes = methods.signatures(settings.method)
         bound = methods.METHODS[settings.method](self.controller, self)
         self._router = Router({name: getattr(bound, name) for name in self._routes})

@@ -1,14 +1,18 @@
 """What every method can ask of the robot. The routes' docstrings are an agent's reference."""
 
-from typing import Any, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
 import numpy as np
+from msgspec import Meta
 
+from tampkit.belief import atoms
 from tampkit.belief.problem import Text
 from tampkit.control.controller import Controller
 from tampkit.envs import pictures
 
 Reply = dict[str, Any]
+Pixel = Annotated[float, Meta(ge=-10_000, le=10_000)]
+Polygon = Annotated[list[tuple[Pixel, Pixel]], Meta(min_length=3, max_length=200)]
 
 
 class Referee(Protocol):
@@ -42,9 +46,13 @@ class Routes:
         self._referee.concede(reason)
         return {"outcome": "gave_up"}
 
-    def segment(self, name: Text) -> Reply:
-        """Tool: a sighting of a thing that is in view now. Any everyday name may be tried."""
-        return self._tool("segment", name=name)
+    def segment(self, name: Text, polygon: Polygon | None = None) -> Reply:
+        """Tool: a sighting of a thing that is in view now. Any everyday name may be tried. If you
+        see it in `picture()` but it is not found, give the [x, y] pixels of a `polygon` just inside
+        its edge. That counts until the robot moves."""
+        if polygon:
+            name = self._tools.outline(atoms.thing(name), polygon)
+        return self._tool("segment", name=name) | ({"name": name} if polygon else {})
 
     def recall(self, name: Text) -> Reply:
         """Tool: a sighting of a thing that was seen earlier, or is in the hand."""

@@ -38,10 +38,14 @@ def find(name: str) -> Spec:
     for spec in EVERYTHING:
         if spec.name.lower() == name.lower():
             return spec
-    if suite := SUITES.get(name.lower()):
-        names = ", ".join(spec.name for spec in suite)
-        raise UsageError(f"{name} is a suite, and this takes one environment: {names}.")
+    if name.lower() in SUITES:
+        raise not_one(name)
     raise unknown("environment", name, [*(spec.name for spec in EVERYTHING), *SUITES])
+
+
+def not_one(suite: str) -> UsageError:
+    names = ", ".join(spec.name for spec in SUITES[suite.lower()])
+    return UsageError(f"{suite} is a suite, and this takes one environment: {names}.")
 
 
 def lookup(name: str) -> EnvSpec:

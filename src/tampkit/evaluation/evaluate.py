@@ -40,6 +40,7 @@ def evaluate(
     source: bool = False,
     trust: bool = False,
     robot: str | None = None,
+    segmenter: str | None = None,
     clock: str | None = None,
     instruction: str | None = None,
     goal: str | None = None,
@@ -59,7 +60,8 @@ def evaluate(
         out: The run folder, new or empty. By default, a new one under `runs/`.
         source: Let the program import the simulator.
         trust: Run the program without a sandbox, with all your rights.
-        robot: For tasks in the home: `rby1`.
+        robot: For tasks in the home: `rby1` or `g1`.
+        segmenter: For tasks in the home: `simulator`, `vision`, or `vision:DETECTOR,MASKER`.
         clock: For tasks in the home: `all` counts the robot's waiting too, and `motion` does not.
         instruction: For tasks in the home: what to tell the robot instead.
         goal: What the referee then checks instead, such as "apple in refrigerator".
@@ -89,6 +91,7 @@ def evaluate(
         trust=trust,
         planner=planner,
         robot=robot,
+        segmenter=segmenter,
         clock=clock,
         instruction=instruction,
         goal=goal,

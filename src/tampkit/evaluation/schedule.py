@@ -9,12 +9,14 @@ from typing import Any, get_args
 
 import numpy as np
 
+from tampkit import processes
 from tampkit.envs.protocol import Spec, TaskSpec
 from tampkit.errors import UsageError, unknown
-from tampkit.robots.catalog import ROBOTS
+from tampkit.robots.catalog import ROBOTS, robot_model
 from tampkit.runs.folder import task_copy
 from tampkit.runs.records import Clock, Instance, Settings
 from tampkit.sandbox.limits import GIB
+from tampkit.vision import choice
 
 MOST_EPISODES = 100_000
 MOST_WORKERS = 256
@@ -32,6 +34,7 @@ def settle(
     counts: Sequence[int] | None = None,
     time_limit: float = 60.0,
     robot: str | None = None,
+    segmenter: str | None = None,
     clock: str | None = None,
     **others: Any,
 ) -> Settings:
@@ -54,7 +57,7 @@ def settle(
         time_limit=float(time_limit),
         workers=int(workers or default_workers()),
         directory=str(Path.cwd()) if specs[0].family == "user" else None,
-        **_home_settings(specs[0], robot, clock),
+        **_home_settings(specs[0], robot, segmenter, clock),
         **others,
     )
 
@@ -93,16 +96,27 @@ def task_copies(specs: Sequence[Spec], settings: Settings) -> dict[str, bytes]:
     return {name: reworded(f, settings.instruction, settings.goal) for name, f in files.items()}
 
 
-def _home_settings(spec: Spec, robot: str | None, clock: str | None) -> dict[str, Any]:
+def _home_settings(
+    spec: Spec, robot: str | None, segmenter: str | None, clock: str | None
+) -> dict[str, Any]:
     if not isinstance(spec, TaskSpec):
-        if robot or clock:
-            raise UsageError(f"--robot and --clock are for tasks in the home, not {spec.name}.")
+        if robot or segmenter or clock:
+            given = "robot" if robot else "segmenter" if segmenter else "clock"
+            raise UsageError(f"--{given} is for tasks in the home, not {spec.name}.")
         return {}
     chosen = {"robot": (robot or ROBOTS[0]).lower(), "clock": (clock or "all").lower()}
     for option, valid in (("robot", ROBOTS), ("clock", get_args(Clock))):
         if chosen[option] not in valid:
             raise unknown(option, chosen[option], valid)
+    chosen["segmenter"] = choice.settled(segmenter)
+    if chosen["segmenter"] != choice.SIMULATOR:
+        processes.call(_fetch, segmenter=chosen["segmenter"], robot=chosen["robot"])
     return chosen
+
+
+def _fetch(segmenter: str, robot: str) -> None:
+    """Download the models now, so that no episode waits for them, and a wrong name costs no run."""
+    choice.learned(segmenter, robot_model(robot))
 
 
 def _counts(spec: Spec, asked: Sequence[int] | None, alone: bool) -> tuple[int, ...]:

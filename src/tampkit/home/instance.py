@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,6 +47,16 @@ class Instance:
             assert drawer
             start[model.joint(drawer.joint).qposadr] = drawer.travel - rng.uniform(0.005, 0.02)
         return cls(task, robot, scene, plan, arrangement.items, arrangement.spots, model, start)
+
+    def with_robot(self, robot: RobotModel) -> Instance:
+        """The same world, with another robot standing where this one starts."""
+        if robot is self.robot:
+            return self
+        configuration = robot.travel.copy()
+        configuration[robot.base] = self.start[self.robot.qpos_index[self.robot.base]]
+        own = robot.qpos(configuration, robot.gripper.max_opening)
+        start = np.r_[own, self.start[self.robot.mj.nq :]]
+        return replace(self, robot=robot, model=self.scene.compile(robot), start=start)
 
     @cached_property
     def robot_geoms(self) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from xml.etree.ElementTree import SubElement
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from tampkit.home.furniture import WOODS
 from tampkit.home.scene import Colour, Part, Place, Scene, Thing
@@ -19,6 +20,7 @@ WHITE, RED, YELLOW = (0.96, 0.96, 0.94), (0.78, 0.1, 0.09), (0.96, 0.8, 0.1)
 GREEN, BLUE, STEEL = (0.2, 0.5, 0.22), (0.18, 0.4, 0.75), (0.72, 0.73, 0.76)
 SIDES = 16
 FOOT = 0.003
+WALL = 0.004
 VESSEL_FLOOR = 0.008
 """The height of the inside of a plate, bowl or cup."""
 TRIM = 0.002
@@ -136,12 +138,12 @@ def _feet(part: Part, size: Array, foot: float) -> float:
     return FOOT / 2 / size[2]
 
 
-def _vessel(part: Part, size: Array, foot: float, colour: Colour) -> None:
+def _vessel(part: Part, size: Array, foot: float, colour: Colour, solid: bool = True) -> None:
     """A floor and a ring of wall pieces, since each solid must be convex."""
-    wall, floor = 0.008 / size[0], VESSEL_FLOOR / size[2]
+    wall, floor = 2 * WALL / size[0], VESSEL_FLOOR / size[2]
     part.hull(_lathe(size, (foot, _feet(part, size, foot)), (foot, floor)), colour)
     rings = (foot, floor / 3), (1, 1 - floor / 3), (1 - wall, 1), (foot - wall, floor)
-    part.hull(_lathe(size, *rings, sides=2), colour, turns=SIDES)
+    part.hull(_lathe(size, *rings, sides=2), colour, turns=SIDES, solid=solid)
 
 
 def _cup(part: Part, size: Array) -> None:
@@ -151,7 +153,17 @@ def _cup(part: Part, size: Array) -> None:
 
 
 def _bowl(part: Part, size: Array) -> None:
-    _vessel(part, size, 0.58, (0.3, 0.62, 0.6))
+    """Its wall collides as staves. A hull meets a finger at one point, about which it rattles."""
+    foot, colour = 0.58, (0.3, 0.62, 0.6)
+    _vessel(part, size, foot, colour, solid=False)
+    radius, half_angle = size[0] / 2 - WALL / 2, math.pi / SIDES
+    low = np.array([foot * radius * math.cos(half_angle), 0, VESSEL_FLOOR * 2 / 3])
+    high = np.array([radius * math.cos(half_angle), 0, size[2] - VESSEL_FLOOR / 6])
+    half = [np.linalg.norm(high - low) / 2, radius * math.sin(half_angle), 0.35 * WALL]
+    for angle in np.arange(1, SIDES + 1) * 2 * half_angle:
+        turn = Rotation.from_euler("z", angle)
+        middle, axes = turn.apply((low + high) / 2), turn.apply([high - low, [0, 1, 0]])
+        part.geom("box", colour, drawn=False, pos=middle, size=half, xyaxes=axes)
 
 
 def _plate(part: Part, size: Array) -> None:

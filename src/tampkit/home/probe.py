@@ -64,7 +64,7 @@ class Probe:
 
     def pose(self, configuration: Array, opening: float = 0.0) -> None:
         self.data.qpos[self.robot.qpos_index] = configuration
-        self.data.qpos[self.robot.finger_index] = opening / 2
+        self.data.qpos[self.robot.finger_index] = self.robot.gripper.joint_value(opening)
         mujoco.mj_kinematics(self.model, self.data)
 
     def fits(self, configuration: Array, opening: float = 0.0) -> bool:
@@ -80,7 +80,7 @@ class Probe:
         model, data, base = self._hand_model, self._hand_data, turn @ self._base_from_tool
         model.body_pos[self._base] = point + base[:, 3]
         mujoco.mju_mat2Quat(model.body_quat[self._base], base[:, :3].ravel())
-        data.qpos[self.robot.finger_index] = opening / 2
+        data.qpos[self.robot.finger_index] = self.robot.gripper.joint_value(opening)
         mujoco.mj_kinematics(model, data)
         mujoco.mj_collision(model, data)
         return _untouched(data)

@@ -29,9 +29,7 @@ class Sensors:
     def __init__(self, instance: Instance, seed: np.random.SeedSequence) -> None:
         self._instance, self._rng = instance, np.random.default_rng(seed)
         self._canvas: Canvas | None = None
-        self._things = [
-            (words_for(thing.name), thing.ids(instance.model)) for thing in instance.scene.things
-        ]
+        self._things = [(thing.name, thing.ids(instance.model)) for thing in instance.scene.things]
         self._truth: WeakKeyDictionary[Frame, tuple[NDArray[np.int16], Array]] = WeakKeyDictionary()
         """Each frame's geoms by pixel, and each thing's luck in it."""
 
@@ -45,7 +43,7 @@ class Sensors:
         depth[lost] = 0
         camera, pose = canvas.data.camera(robot.camera), np.eye(4)
         pose[:3, :3], pose[:3, 3] = camera.xmat.reshape(3, 3) * [1, -1, -1], camera.xpos
-        joints, opening = qpos[robot.qpos_index], float(qpos[robot.finger_index].sum())
+        joints, opening = qpos[robot.qpos_index], robot.opening(qpos)
         colour = cache(partial(self._colour, qpos.copy()))
         frame = Frame(depth, robot.intrinsics, pose, joints, opening, colour)
         self._truth[frame] = geoms.ravel(), self._rng.random(len(self._things))
@@ -53,21 +51,24 @@ class Sensors:
 
     def segment(self, frame: Frame, names: Sequence[str]) -> list[Mask]:
         """A mask for each visible thing that goes by one of `names`. A whole includes its parts."""
-        geoms, luck = self._truth[frame]
-        by_geom = np.argsort(geoms, kind="stable")
-        starts = np.searchsorted(geoms[by_geom], np.arange(self._instance.model.ngeom + 1))
-        asked = [(plain(name), name) for name in names]
-        masks = []
-        for (words, ids), chance in zip(self._things, luck, strict=True):
-            name = next((name for word, name in asked if word in words), None)
-            if name is None:
-                continue
-            pixels = np.concatenate([by_geom[starts[geom] : starts[geom + 1]] for geom in ids])
+        asked, masks = [(plain(name), name) for name in names], []
+        for (thing, pixels), chance in zip(self.truth(frame), self._truth[frame][1], strict=True):
+            name = next((name for word, name in asked if word in words_for(thing)), None)
             miss = MISS_RATE + SMALL_MISS_RATE * math.exp(-len(pixels) / SMALL_PIXELS)
-            if len(pixels) >= MIN_PIXELS and chance >= miss:
+            if name is not None and len(pixels) >= MIN_PIXELS and chance >= miss:
                 masks.append(Mask(name, np.sort(pixels, kind="stable")))
         # The order in which things were built would tell which is which.
         return sorted(masks, key=lambda mask: (names.index(mask.name), -len(mask.pixels)))
+
+    def truth(self, frame: Frame) -> list[tuple[str, NDArray[np.intp]]]:
+        """Each thing's name and pixels, with no faults."""
+        geoms = self._truth[frame][0]
+        by_geom = np.argsort(geoms, kind="stable")
+        starts = np.searchsorted(geoms[by_geom], np.arange(self._instance.model.ngeom + 1)).tolist()
+        return [
+            (name, np.concatenate([by_geom[starts[geom] : starts[geom + 1]] for geom in ids]))
+            for name, ids in self._things
+        ]
 
     def close(self) -> None:
         if self._canvas:

@@ -36,7 +36,9 @@ class Home:
 
     def __init__(self, task: Task, seed: int, robot: str = "rby1") -> None:
         layout, noise = np.random.SeedSequence(seed).spawn(2)
-        self.instance = checked_instance(task, robot_model(robot), np.random.default_rng(layout))
+        # A seed gives every robot the same world, so the RB-Y1 is always the measure of a claim.
+        drawn = checked_instance(task, robot_model("rby1"), np.random.default_rng(layout))
+        self.instance = drawn.with_robot(robot_model(robot))
         """The truth, like `physics`. It is for tests, never for tools."""
         self.physics = Physics(self.instance)
         self._referee = Referee(self.instance, self.physics)
@@ -63,6 +65,10 @@ class Home:
     @property
     def motion_seconds(self) -> float:
         return self.physics.steps * self.physics.timestep
+
+    def true_masks(self, frame: Frame) -> list[tuple[str, NDArray[np.intp]]]:
+        """Each thing's name and pixels in a frame of this home, to judge a segmenter by."""
+        return self._sensors.truth(frame)
 
     def digest(self) -> str:
         """A hash of the physical state."""

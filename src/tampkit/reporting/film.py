@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from tampkit.envs import pictures
 from tampkit.home.task import load_task
 from tampkit.home.world import Home
@@ -21,8 +19,7 @@ def replay_home(run: Run, episode: Episode, table: Any, video: Path | None, stil
 
     Without a `video`, `stills` may name a folder for the camera's picture around each motion.
     """
-    starts = np.flatnonzero(table[:, :1] == 0)
-    motions = [Motion.from_table(rows) for rows in np.split(table, starts)[1:]]
+    motions = Motion.all_from(table)
     task, robot = load_task(run.task_file(episode.env)), str(run.manifest.settings.robot)
     with contextlib.closing(Home(task, episode.seed, robot)) as home:
 

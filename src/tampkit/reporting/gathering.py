@@ -12,7 +12,13 @@ from tampkit.errors import UsageError
 from tampkit.runs.folder import FAILURE, MANIFEST, STUDY, Run
 from tampkit.runs.records import Episode, Manifest
 
-USUAL = {"time_limit": 60.0, "attempts": 1, "robot": "rby1", "clock": "all"}
+USUAL = {
+    "time_limit": 60.0,
+    "attempts": 1,
+    "robot": "rby1",
+    "segmenter": "simulator",
+    "clock": "all",
+}
 USUAL |= {"budget": 20.0, "effort": "high", "method": "tampagent", "until_solved": 1}
 """Settings that a method's name leaves out."""
 

@@ -11,7 +11,7 @@ from tampkit.errors import unknown
 if TYPE_CHECKING:
     from tampkit.robots.model import RobotModel
 
-ROBOTS = ("rby1",)
+ROBOTS = ("rby1", "g1")
 
 
 @cache

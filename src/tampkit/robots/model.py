@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,12 +22,25 @@ ARM, TRUNK, BASE = 1, 2, 4
 """Bits of `contype`. `ARM` is the working arm from the elbow on, which can strike the rest."""
 
 
+class Joint(NamedTuple):
+    lower: float
+    """Infinite for the base. The robot is stable everywhere within its limits."""
+    upper: float
+    speed: float
+    travel: float
+    """Its value in `RobotModel.travel`."""
+    inertia: float
+    """What gearing adds."""
+
+
 @dataclass(frozen=True)
 class Gripper:
-    """A parallel gripper, in the tool frame: +z is the approach, and the fingers close along y."""
+    """A hand that pinches, in the tool frame: +z is the approach, and it closes along y."""
 
     joints: tuple[str, ...]
-    """The fingers' slide joints. Each is at half the opening."""
+    """One joint for each side of the pinch. Both are 0 when it is shut."""
+    lever: float
+    """How far a pad moves for one unit of its joint: 1 if it slides, its radius if it swings."""
     bodies: tuple[str, ...]
     """The bodies that carry the pads."""
     max_opening: float
@@ -40,10 +54,11 @@ class Gripper:
     """The z of the palm's face, which is negative."""
     finger_width: float
     """Along x."""
-    finger_thickness: float
-    """Along y."""
-    palm_size: tuple[float, float, float]
-    """The full extents of the box around the hand's body, which lies behind the palm's face."""
+    palm_width: float
+    """Along x."""
+
+    def joint_value(self, opening: float) -> float:
+        return opening / 2 / self.lever
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,33 +72,51 @@ class RobotModel:
     Each of `joints` has a position servo of the same name, and the servo "gripper" sets the
     opening.
     """
-    joints: tuple[str, ...]
-    """The base's x, y and yaw, then the torso, the working arm and the head (pan, tilt)."""
-    base: NDArray[np.intp]
-    """Indices into a configuration, as are `torso`, `arm` and `head`."""
+    limits: dict[str, Joint]
+    """By name: the base's x, y and yaw, and then the other joints that are driven."""
     torso: NDArray[np.intp]
+    """Indices into a configuration: the joints that help the arm to reach."""
     arm: NDArray[np.intp]
     head: NDArray[np.intp]
-    lower: Array
-    """Position limits, infinite for the base. The robot is stable everywhere within them."""
-    upper: Array
-    speed: Array
-    """The largest speed of each joint."""
-    travel: Array
-    """A compact configuration, at the origin and facing +x.
-
-    The tool's z is level and forward and its x is vertical, so a thing that was grasped from the
-    side is carried upright.
-    """
-    tool_site: str
-    """The site between the fingers: +z is the approach, and +y the closing direction."""
-    camera: str
-    """MuJoCo's cameras look along -z with y up, unlike `Frame.pose`."""
-    image_size: tuple[int, int]
-    """Height and width, in pixels."""
+    """The joints that pan the camera and tilt it down. With no neck, they are the torso's."""
     gripper: Gripper
-    clear_radius: float
+    reach: float
+    """How far from its middle the robot works with ease. It tries from 0.7 to 1.3 times this."""
+    clear_radius: float = 0.8
     """The world is empty this far around the robot's start, from the floor to above its head."""
+    tool_site: str = "tool"
+    """The site between the fingers: +z is the approach, and +y the closing direction."""
+    camera: str = "head"
+    """MuJoCo's cameras look along -z with y up, unlike `Frame.pose`."""
+    image_size: tuple[int, int] = (300, 400)
+    """Height and width, in pixels."""
+
+    base = np.arange(3)
+
+    @cached_property
+    def joints(self) -> tuple[str, ...]:
+        return tuple(self.limits)
+
+    @cached_property
+    def lower(self) -> Array:
+        return np.array([joint.lower for joint in self.limits.values()])
+
+    @cached_property
+    def upper(self) -> Array:
+        return np.array([joint.upper for joint in self.limits.values()])
+
+    @cached_property
+    def speed(self) -> Array:
+        return np.array([joint.speed for joint in self.limits.values()])
+
+    @cached_property
+    def travel(self) -> Array:
+        """A compact configuration, at the origin and facing +x.
+
+        The tool's z is level and forward and its x is vertical, so a thing that was grasped from
+        the side is carried upright.
+        """
+        return np.array([joint.travel for joint in self.limits.values()])
 
     @cached_property
     def mj(self) -> mujoco.MjModel:
@@ -110,5 +143,9 @@ class RobotModel:
         """`mj`'s qpos for a configuration and a gap between the fingers."""
         qpos = np.zeros(self.mj.nq)
         qpos[self.qpos_index] = configuration
-        qpos[self.finger_index] = opening / 2
+        qpos[self.finger_index] = self.gripper.joint_value(opening)
         return qpos
+
+    def opening(self, qpos: Array) -> float:
+        """The gap between the fingers."""
+        return float(qpos[self.finger_index].sum()) * self.gripper.lever

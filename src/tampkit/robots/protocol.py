@@ -69,6 +69,12 @@ class Motion:
     def from_table(cls, table: NDArray[Any]) -> Motion:
         return cls(table[:, 0], table[:, 3:], table[:, 1], table[:, 2] > 0)
 
+    @classmethod
+    def all_from(cls, tables: NDArray[Any]) -> list[Motion]:
+        """From their tables one after another, as a run keeps them."""
+        starts = np.flatnonzero(tables[:, :1] == 0)
+        return [cls.from_table(rows) for rows in np.split(tables, starts)[1:]]
+
     def sha256(self) -> str:
         return hashlib.sha256(self.table().tobytes()).hexdigest()
 

@@ -29,7 +29,7 @@ FAILURE = "failure.json"
 PACKAGES = (
     *("tampkit", "kindergarden", "gymnasium", "numpy", "scipy", "mujoco", "pymunk"),
     *("pybullet-arm64", "genai-prices", "claude-agent-sdk", "openai-codex-cli-bin"),
-    *("anthropic", "openai", "bilevel-planning"),
+    *("anthropic", "openai", "bilevel-planning", "torch", "transformers"),
 )
 
 

@@ -79,6 +79,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Where a `module:factory` environment is looked for."""
     robot: str | None = None
     """Set for tasks in the home, and only for them."""
+    segmenter: str | None = None
+    """In the home: `simulator`, or `vision:DETECTOR,MASKER`."""
     clock: Clock | None = None
     """Whether a task's time counts the robot's waiting, or its motion alone."""
     instruction: str | None = None

@@ -18,7 +18,8 @@ from tampkit.runs.folder import slug
 from tampkit.studies.jobs import VERBS, Job
 
 MOST_JOBS = 100_000
-SHARED = ("episodes", "counts", "time_limit", "workers", "robot", "clock")
+AT_HOME = ("robot", "segmenter", "clock")
+SHARED = ("episodes", "counts", "time_limit", "workers", *AT_HOME)
 """Options that the top of the file may give to every method."""
 NOT_PER_METHOD = ("env", "out", "progress", "memory", "seed", "episodes", "counts")
 """Ours to give, or what keeps the jobs apart and their instances the same."""
@@ -65,7 +66,7 @@ def _jobs(label: str, method: dict[str, Any], file: dict[str, Any]) -> Iterator[
             own, (*dict.fromkeys([*allowed, "agent"]), "environments", "replicates", "verb")
         )
         shared = {key: file[key] for key in SHARED if key in file and key in parameters}
-        for key in ("counts",) * spec.fixed + ("robot", "clock") * (not _at_home(spec)):
+        for key in ("counts",) * spec.fixed + AT_HOME * (not _at_home(spec)):
             shared.pop(key, None)
         for name, setting in _settings(label, own):
             options = {"env": target} | _checked(verb, shared | setting)

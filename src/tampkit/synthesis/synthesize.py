@@ -10,7 +10,7 @@ from tampkit.agents.choice import AGENTS, WITH_TOOLS, choose
 from tampkit.agents.settings import Price
 from tampkit.envs import catalog
 from tampkit.envs.listing import listing
-from tampkit.envs.protocol import TaskSpec
+from tampkit.envs.protocol import EnvSpec
 from tampkit.errors import TampkitError, UsageError
 from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import score
@@ -38,6 +38,7 @@ def synthesize(
     workers: int | None = None,
     out: str | Path | None = None,
     robot: str | None = None,
+    segmenter: str | None = None,
     clock: str | None = None,
     instruction: str | None = None,
     goal: str | None = None,
@@ -61,7 +62,9 @@ def synthesize(
     The other arguments are those of `evaluate`.
     """
     specs = catalog.environments(env)
-    spec = None if isinstance(specs[0], TaskSpec) else catalog.lookup(env)
+    spec = specs[0] if isinstance(specs[0], EnvSpec) else None
+    if spec and len(specs) > 1:
+        raise catalog.not_one(env)
     settings = schedule.settle(
         specs,
         env=env,
@@ -72,6 +75,7 @@ def synthesize(
         workers=workers,
         source=source,
         robot=robot,
+        segmenter=segmenter,
         clock=clock,
         instruction=instruction,
         goal=goal,

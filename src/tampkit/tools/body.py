@@ -83,8 +83,6 @@ class Body:
         self.chassis = np.column_stack([self.balls.centre[low], self.balls.padded[low]])
         """The balls of the base alone, in its own frame, (n, 4)."""
         self.height = float((self.centres(self.travel)[:, 2] + self.balls.padded).max())
-        shoulder = self.skeleton.anchor[self.skeleton.column == model.arm[0]][0]
-        self.arm_length = float(np.linalg.norm(self._tool[:3, 3] - shoulder))
 
     def tool(self, posture: Array) -> Array:
         """The pose of the tool frame in the world, (4, 4)."""
@@ -169,12 +167,13 @@ class Body:
             for j, body in enumerate(mj.jnt_bodyid)
         ]
         column = [model.joints.index(n) if n in model.joints else len(model.joints) for n in names]
-        slide = (mj.jnt_type == mujoco.mjtJoint.mjJNT_SLIDE) * np.where(finger, 0.5, 1.0)
+        gain = np.where(finger, model.gripper.joint_value(1.0), 1.0)
+        slide = mj.jnt_type == mujoco.mjtJoint.mjJNT_SLIDE
         lower = np.r_[np.minimum(model.lower + _LIMIT_MARGIN, model.travel), 0]
         upper = np.maximum(model.upper - _LIMIT_MARGIN, model.travel)
         upper = np.r_[upper, model.gripper.max_opening]
         screws = data.xaxis.copy(), data.xanchor.copy()
-        return Skeleton(np.array(parent), np.array(column), slide, *screws, lower, upper)
+        return Skeleton(np.array(parent), np.array(column), gain, slide, *screws, lower, upper)
 
     def _link(self, data: mujoco.MjData, geom: int) -> Link:
         mj, mesh = self.model.mj, self.model.mj.geom_dataid[geom]
@@ -217,13 +216,13 @@ class Body:
         )
 
     def _levers(self, links: list[Link]) -> Array:
-        parent, column, slide, _, anchor, lower, _ = self.skeleton
+        parent, column, gain, slide, _, anchor, lower, _ = self.skeleton
         length, lever = np.zeros(len(parent)), np.zeros(len(lower))
         for link in links:
             farthest = np.linalg.norm(link.balls[:, :3] - anchor[link.joint], axis=1).max()
             length[link.joint] = max(length[link.joint], farthest)
         for j in reversed(range(len(parent))):
-            lever[column[j]] = slide[j] or length[j]
+            lever[column[j]] = gain[j] * (1.0 if slide[j] else length[j])
             if (p := parent[j]) >= 0:
                 length[p] = max(length[p], length[j] + np.linalg.norm(anchor[j] - anchor[p]))
         return lever

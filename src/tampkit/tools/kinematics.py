@@ -26,8 +26,10 @@ class Skeleton(NamedTuple):
     """-1 at the root."""
     column: Indices
     """The entry of a posture that drives each joint."""
-    slide: Array
-    """How far a sliding joint goes for each unit of its entry. 0 for a hinge."""
+    gain: Array
+    """How far each joint goes for one unit of its entry."""
+    slide: NDArray[np.bool_]
+    """Whether it slides. The rest are hinges."""
     axis: Array
     anchor: Array
     lower: Array
@@ -38,9 +40,9 @@ class Skeleton(NamedTuple):
 @njit(cache=True)
 def displace(skeleton: Skeleton, posture: Array, moves: Array) -> None:
     """Fill `moves`, (joints, 3, 4), with the rigid motion of what each joint carries."""
-    parent, column, slide, axis, anchor, _, _ = skeleton
+    parent, column, gain, slide, axis, anchor, _, _ = skeleton
     for j in range(len(parent)):
-        value = posture[column[j]]
+        value = gain[j] * posture[column[j]]
         x, y, z = axis[j, 0], axis[j, 1], axis[j, 2]
         c, s = (1.0, 0.0) if slide[j] else (math.cos(value), math.sin(value))
         t = 1 - c
@@ -93,7 +95,7 @@ def reach(
 
     Damped least squares. `ease` weighs how readily each entry changes; 0 holds it still.
     """
-    parent, column, slide, axis, anchor, lower, upper = skeleton
+    parent, column, _, slide, axis, anchor, lower, upper = skeleton
     moves, jacobian = np.empty((len(parent), 3, 4)), np.zeros((len(posture), 6))
     error, matrix, weights = np.empty(6), np.empty((6, 6)), np.empty(len(posture))
     best, stalled = np.inf, 0

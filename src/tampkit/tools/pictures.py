@@ -14,17 +14,19 @@ from tampkit.tools.voxels import CELL
 _UNSEEN, _FREE, _SOLID, _ROBOT = (150, 150, 150), (255, 255, 255), (70, 80, 100), (0, 110, 220)
 _PIXELS_A_CELL = 5
 _TYPE = 13
+ZOOM = 2
+"""Of the camera's picture."""
 
 
 def camera_picture(scene: Scene) -> NDArray[np.uint8]:
     frame = scene.frame
     image = Image.fromarray(frame.colour())
-    image = image.resize((2 * image.width, 2 * image.height))
+    image = image.resize((ZOOM * image.width, ZOOM * image.height))
     labels = {}
     for thing in filter(scene.in_view, scene.known()):
         rows, columns = np.divmod(project(frame, thing.points)[0], frame.depth.shape[1])
         if len(rows):
-            labels[thing.name] = 2 * np.median([columns, rows], axis=1)
+            labels[thing.name] = ZOOM * np.median([columns, rows], axis=1)
     return _labelled(image, labels)
 
 

@@ -86,7 +86,7 @@ def _fitted(
     if width > gripper.max_opening - _FINGER_ROOM[0]:
         return None
     across, closing, along = transform(np.linalg.inv(grip), cloud).T
-    by_palm = np.abs(across) < gripper.palm_size[0] / 2 + _PALM_GAP
+    by_palm = np.abs(across) < gripper.palm_width / 2 + _PALM_GAP
     back = max(gripper.palm + _PALM_GAP - along[by_palm].min(initial=np.inf), 0)
     by_pads = (np.abs(across) < gripper.finger_width / 2) & (along + back < gripper.tip - 0.004)
     if by_pads.sum() < 4 or gripper.tip - back - along[by_pads].min() < min(_BITE, width / 2):

@@ -10,34 +10,26 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from tampkit.robots.protocol import Array, Frame
 from tampkit.tools import vocabulary
 from tampkit.tools.blame import Blame
 from tampkit.tools.body import balls_around, padded
 from tampkit.tools.courses import Contact, Rules, room_for
-from tampkit.tools.floor import Floor
 from tampkit.tools.grasps import APPROACH, LIFT, SKIN, Grasps, resting
 from tampkit.tools.maneuvers import Maneuver, Stroke
 from tampkit.tools.pinches import Grasp
 from tampkit.tools.protocol import Unsatisfied
 from tampkit.tools.scene import Scene
 from tampkit.tools.shapes import Prism, backed, rigid, shifted, turn, wrap
+from tampkit.tools.spots import OVER_BIN, SMALL_SUPPORT, free_spots
 from tampkit.tools.sweeping import LOAD
 from tampkit.tools.things import CLOSE_RANGE, Sighting
 from tampkit.tools.voxels import SOLID
 
 _DROP = 0.003
 """A thing is let go this far above where it should rest, so that it is not pressed down."""
-_OVER_BIN = 0.04
-_EDGE = 0.05
-_ELBOW_ROOM = 0.16
-_FROM_ORIGIN = 0.3
-_LANE = 0.2
-"""Half the width of the way to another thing."""
-_MOST_SPOTS, _YAWS = 8, 16
-_SMALL_SUPPORT = 0.25
+_YAWS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +70,7 @@ def placements(scene: Scene, grasps: Grasps, support: Sighting) -> Placements:
     if support.name == name or support.facts.get("held"):
         raise Unsatisfied(f"The {name} cannot be put on the {support.name}, which moves with it.")
     spots = free_spots(scene, shape, support)
-    reach = 0.1 + support.shape.radius * (vocabulary.kind(support.name) in vocabulary.BINS)
+    reach = 0.1 + support.shape.radius * vocabulary.is_bin(support.name)
     nearby = (
         np.linalg.norm(support.points - spots[0], axis=1) < reach if len(spots) else slice(None)
     )
@@ -106,40 +98,6 @@ def placements(scene: Scene, grasps: Grasps, support: Sighting) -> Placements:
     return Placements(narrowed, support.name, tuple(usable[0][1]))
 
 
-def free_spots(scene: Scene, shape: Prism, support: Sighting) -> Array:
-    """Level points of a support that would bear a thing of this shape, the best first, (n, 3)."""
-    if vocabulary.kind(support.name) in vocabulary.BINS:
-        fits = shape.radius < support.shape.half_width
-        return np.array([[support.shape.x, support.shape.y, support.shape.top + _OVER_BIN]])[
-            : int(fits)
-        ]
-    cloud, tree = support.points, KDTree(support.points)
-    if support.shape.radius < _SMALL_SUPPORT:
-        return _middle_spots(shape, support)
-    _, first = np.unique(np.floor(cloud / 0.05) @ [1, 1e4, 1e8], return_index=True)
-    spots = borne(tree, shape, cloud[first])
-    places = Floor(scene).places(every=2)
-    if not len(spots) or not len(places):
-        return np.empty((0, 3))
-    costs = _spot_costs(scene, shape, support, spots, places)
-    chosen: list[list[float]] = []
-    while len(chosen) < _MOST_SPOTS and np.isfinite(costs.min()):
-        spot = spots[np.argmin(costs)]
-        costs[np.linalg.norm(spots - spot, axis=1) < 0.1] = np.inf
-        level = np.median(cloud[tree.query_ball_point(spot, shape.radius + 0.02), 2])
-        chosen.append([*spot[:2], level])
-    return np.array(chosen)
-
-
-def borne(surface: KDTree, shape: Prism, spots: Array) -> Array:
-    """Those `spots`, (n, 3), around which a surface was seen to be level, past a thing's edge."""
-    angles = np.arange(8) * math.tau / 8
-    ring = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
-    for offset in ring * (shape.radius + _EDGE):
-        spots = spots[surface.query(spots + offset, distance_upper_bound=0.025)[0] < np.inf]
-    return spots
-
-
 def load_of(shape: Prism) -> Array:
     """Balls that cover a thing in its own frame, margins included, (n, 4)."""
     balls = balls_around(shape)
@@ -150,49 +108,6 @@ def bearing(placed: Prism) -> Contact:
     """The surface under a thing."""
     around = resting(placed)[0].volume
     return Contact(around.between(around.bottom, placed.bottom + 0.015), LOAD)
-
-
-def _middle_spots(shape: Prism, support: Sighting) -> Array:
-    """The middle of a plate or the like, and points around it that keep the thing well inside."""
-    middle, play = support.shape.centre[:2], support.shape.half_width - shape.radius
-    angles = np.arange(6) * math.tau / 6
-    ring = 0.3 * play * np.column_stack([np.cos(angles), np.sin(angles)])
-    spots = []
-    for spot in middle + np.vstack([[0, 0], ring]) if play > 0 else ():
-        reach = max(0.6 * shape.radius, 0.025)
-        under = support.points[np.linalg.norm(support.points[:, :2] - spot, axis=1) < reach, 2]
-        if len(under) >= 3:
-            spots.append([*spot, np.quantile(under, 0.6)])
-    return np.array(spots).reshape(-1, 3)
-
-
-def _spot_costs(
-    scene: Scene, shape: Prism, support: Sighting, spots: Array, places: Array
-) -> Array:
-    """Low for spots that are easy to reach, and out of the way of everything else."""
-    floor = KDTree(places)
-    costs = 0.3 * np.linalg.norm(spots[:, :2] - scene.posture[:2], axis=1)
-    costs += 4 * np.maximum(floor.query(spots[:, :2])[0] - scene.body.arm_length, 0)
-    costs += 2 * np.maximum(np.abs(spots[:, 2] - shape.bottom) - 0.2, 0)
-    # What the thing hid or blocked is probably right by where it stood.
-    others = [(shape.centre, _FROM_ORIGIN - _ELBOW_ROOM)]
-    for thing in scene.things:
-        if (
-            thing.movable
-            and thing.small
-            and not scene.holding(thing)
-            and thing.name != support.name
-        ):
-            others.append((thing.outline.centre, thing.outline.radius))
-    for centre, radius in others:
-        level = np.abs(spots[:, 2] - centre[2]) < 0.25
-        gaps = np.linalg.norm(spots[:, :2] - centre[:2], axis=1) - radius - shape.radius
-        costs += level * (15 * np.maximum(_ELBOW_ROOM - gaps, 0) + 10 * (gaps < 0.02))
-        lane = places[floor.query(centre[:2])[1]] - centre[:2]
-        along = np.clip((spots[:, :2] - centre[:2]) @ lane / (lane @ lane), 0, 1)
-        aside = np.linalg.norm(spots[:, :2] - centre[:2] - along[:, None] * lane, axis=1)
-        costs += level * 6 * np.maximum(_LANE + shape.radius - aside, 0)
-    return costs
 
 
 def _resting_poses(
@@ -223,7 +138,7 @@ def _resting_poses(
 def _touched(placed: Prism, support: Prism) -> list[Contact]:
     """What a thing that is set down may touch: the surface under it, or the dish around it."""
     under = bearing(placed)
-    if support.radius >= _SMALL_SUPPORT:
+    if support.radius >= SMALL_SUPPORT:
         return [under]
     return [under, Contact(under.volume.between(placed.bottom, support.top + SKIN), LOAD)]
 
@@ -232,7 +147,8 @@ def _place(scene: Scene, found: Placements, pose: Array) -> Maneuver:
     shape, grasp = found.grasps.shape, found.grasps.options[0]
     motion = pose @ np.linalg.inv(shape.pose)
     placed, tool = shape.moved(motion), shifted(pose @ grasp.grip, [0, 0, _DROP])
-    lowering = Rules(scene.balls, _touched(placed, scene.glimpsed(found.support).outline))
+    support = scene.glimpsed(found.support)
+    lowering = Rules(scene.balls, _touched(placed, support.outline))
     leaving = Rules(scene.body.balls)
     above = shifted(tool, [0, 0, LIFT])
     strokes = [
@@ -241,8 +157,8 @@ def _place(scene: Scene, found: Placements, pose: Array) -> Maneuver:
         Stroke([], leaving, grasp.opening),
         Stroke([backed(tool, APPROACH + 0.02)], leaving, grasp.opening),
     ]
-    if (support := scene.glimpsed(found.support)).kind in vocabulary.BINS:
-        motion = shifted(motion, [0, 0, support.outline.bottom + _OVER_BIN - placed.bottom])
+    if vocabulary.is_bin(support.kind):
+        motion = shifted(motion, [0, 0, support.outline.bottom + OVER_BIN - placed.bottom])
         placed = shape.moved(motion)
     after = Rules(scene.body.balls, fences=[placed])
     effect = partial(_note_place, placed, motion)

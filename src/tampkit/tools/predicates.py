@@ -25,7 +25,7 @@ def on(scene: Scene, name: str, support: str) -> bool | None:
         return False
     if thing and thing.expected:
         # What was let go over a bin and is seen nowhere else is in it.
-        thing = scene.spot(name) or (thing if under and under.kind in vocabulary.BINS else None)
+        thing = scene.spot(name) or (thing if under and vocabulary.is_bin(under.kind) else None)
     if thing is None or under is None:
         return None
     found = scene.things.support(thing)

@@ -51,6 +51,9 @@ class Tools(Protocol):
     def segment(self, name: str) -> Value:
         """A sighting of a thing that is in view now, with at least 40 depth pixels."""
 
+    def outline(self, name: str, polygon: Sequence[tuple[float, float]]) -> str:
+        """Take a polygon on the camera's `picture` for a mask. Returns the name of its thing."""
+
     def recall(self, name: str) -> Value:
         """A sighting of a thing that has been seen that well at some time, or is in the hand."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -22,14 +22,22 @@ from tampkit.tools.shapes import rigid, turn, wrap
 LONGEST_STEP = 0.75
 """How far the robot may step up within an action. Farther is a move of its own."""
 _DISTANCES = (0.85, 0.97, 0.73, 1.09, 1.21, 1.33)
-"""From the base to the hand's work, in lengths of the arm."""
+"""From the base to the hand's work, in units of the robot's `reach`."""
 _SWINGS = np.radians([0, 12, -12, 25, -25, 45, -45])
 _TWISTS = np.radians([20, 45, -5])
 """How far the body is turned from the work, away from the working arm's side."""
+_CHOICES = [
+    (_DISTANCES[d], _SWINGS[s], _TWISTS[t])
+    for d, s, t in sorted(np.ndindex(6, 7, 3), key=lambda ranks: np.dot(ranks, [1, 1, 1.5]))
+]
+_GIVE = np.array([0, 0.03, 0.06, 0.09])
+"""A stance with no room backs off by these, as a short arm may reach from just there alone."""
 _WAYPOINT = 0.02
 _JUMP = 0.35
 """Radians between waypoints past which the arm would be flipping over."""
 _ENOUGH, _MOST_MANEUVERS = 5, 40
+_MOST_BLOCKED = 30
+"""A maneuver that is blocked on its way from so many stances is given up. Sweeps are dear."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +77,8 @@ def ik(scene: Scene, target: Target) -> Reach:
 def _solve(scene: Scene, maneuver: Maneuver, blame: Blame) -> Iterator[Solution]:
     body = scene.body
     work = next((s.poses[-1] for s in maneuver.strokes if s.poses), maneuver.start)
-    arriving = Rules(scene.balls)
-    for stance in _stances(scene, work[:3, 3]):
-        wheels = rigid(turn(stance[2]), np.r_[stance[:2], 0])[None]
-        if not blame.clears(room_for(scene, body.chassis, wheels, ())):
-            continue
+    arriving, blocked = Rules(scene.balls), 0
+    for stance in _stances(scene, work[:3, 3], blame):
         seed = np.r_[stance, body.travel[3:-1], maneuver.opening]
         deepest = body.reach(work, seed)
         start = None if deepest is None else body.reach(maneuver.start, deepest)
@@ -87,20 +92,28 @@ def _solve(scene: Scene, maneuver: Maneuver, blame: Blame) -> Iterator[Solution]
         hits = (leg.rules.check(scene, [a, *leg.path]) for a, leg in zip(ends, legs, strict=False))
         if blame.clears(next(filter(None, hits), None) or maneuver.after.check(scene, ends[-1])):
             yield Solution(maneuver, start, legs)
+        elif (blocked := blocked + 1) == _MOST_BLOCKED:
+            return
 
 
-def _stances(scene: Scene, work: Array) -> Iterator[Array]:
-    """Poses of the base within a step of where it is, the most natural first."""
+def _stances(scene: Scene, work: Array, blame: Blame) -> Iterator[Array]:
+    """Poses with room for the base, within a step of where it is, the most natural first."""
     body, here = scene.body, scene.posture[:3]
     bearing = math.atan2(work[1] - here[1], work[0] - here[0])
     side = -np.sign(body.tool(body.travel)[1, 3])
-    choices = list(product(enumerate(_DISTANCES), enumerate(_SWINGS), enumerate(_TWISTS)))
-    choices.sort(key=lambda choice: choice[0][0] + choice[1][0] + 1.5 * choice[2][0])
-    for (_, distance), (_, swing), (_, twist) in choices:
-        reach, heading = distance * body.arm_length, bearing + swing
-        x, y = work[0] - reach * math.cos(heading), work[1] - reach * math.sin(heading)
-        if math.hypot(x - here[0], y - here[1]) <= LONGEST_STEP:
-            yield np.array([x, y, here[2] + wrap(heading + side * twist - here[2])])
+    for distance, swing, twist in _CHOICES:
+        heading = bearing + swing
+        yaw, back = here[2] + wrap(heading + side * twist - here[2]), -turn(heading)[:2, 0]
+        places = work[:2] + np.outer(distance + _GIVE, body.model.reach * back)
+        if math.dist(places[0], here[:2]) > LONGEST_STEP:
+            continue
+        for place in places:
+            if not (
+                hit := room_for(scene, body.chassis, rigid(turn(yaw), np.r_[place, 0])[None], ())
+            ):
+                yield np.r_[place, yaw]
+                break
+        blame.clears(hit)
 
 
 def _follow(body: Body, posture: Array, maneuver: Maneuver) -> tuple[Leg, ...] | None:

@@ -9,18 +9,22 @@ from typing import Any
 
 import numpy as np
 
+from tampkit.errors import UsageError
 from tampkit.robots.protocol import Array, Frame, Segmenter, Sensors
 from tampkit.tools.body import body_of
+from tampkit.tools.masks import Pixels
 from tampkit.tools.protocol import Unsatisfied
 from tampkit.tools.shapes import Prism
 from tampkit.tools.space import Space
-from tampkit.tools.sweeping import Balls
+from tampkit.tools.sweeping import LOAD, Balls
 from tampkit.tools.things import ENOUGH_PIXELS, Sighting, Thing
 from tampkit.tools.tracking import Tracker
 from tampkit.tools.voxels import FREE, UNSEEN
 
 _TRIES = 3
 """Frames to take before concluding that a thing is not in view, since segmenters miss."""
+_UNDERSIZED = 0.015
+"""A held thing may be this much larger than it looked. Mapped as solid, it would trap the robot."""
 _SHADOW = 0.14
 """How far behind an object counts as right behind it."""
 
@@ -76,12 +80,24 @@ class Scene:
                 self._present = self.things.frames
             self.frame = frame
             own = self.body.centres(self.posture, self.balls), self.balls.padded
-            self.space.observe(frame, np.column_stack(own))
-            self.things.observe(frame, (self.held.thing, self._in_hand()) if self.held else None)
+            self.space.observe(frame, np.column_stack(own), _UNDERSIZED * (self.balls.part == LOAD))
+            self.things.observe(frame, self._load())
         for thing in list(self.things):
             if not self.holding(thing):
                 thing.forget_what_is_gone(self.space)
         self._sightings.clear()
+
+    def declare(self, name: str, pixels: Pixels) -> str:
+        """Take it that `pixels` of the latest frame show a `name`. Returns what it goes by."""
+        if len(pixels) < ENOUGH_PIXELS:
+            raise UsageError(
+                f"The polygon has {len(pixels)} of the camera's pixels on one thing, and "
+                f"{ENOUGH_PIXELS} are needed. Draw it around the {name}, from closer if need be."
+            )
+        thing = self.things.declare(self.frame, name, pixels, self._load())
+        assert thing
+        self._sightings.clear()
+        return thing.name
 
     def frames(self) -> Iterator[Frame]:
         """The latest frame, and then a few new ones for as long as they are asked for."""
@@ -143,6 +159,9 @@ class Scene:
             if support := self.things.support(thing):
                 points = points[support[0].outline.outside(points) < -0.02]
         return 1000 * spacing**3 * float((self.space.states(points) == UNSEEN).sum())
+
+    def _load(self) -> tuple[Thing, Prism] | None:
+        return (self.held.thing, self._in_hand()) if self.held else None
 
     def _in_hand(self) -> Prism:
         assert self.held

@@ -45,15 +45,18 @@ class Space:
         self.grid = Grid(empty, empty, np.array([around[0], around[1], 0.0]))
         self._cover(around[None, :2])
 
-    def observe(self, frame: Frame, own: Array) -> None:
-        """Take in a frame. `own` are the balls that the robot fills, (n, 4)."""
+    def observe(self, frame: Frame, own: Array, slack: Array) -> None:
+        """Take in a frame. `own` are the balls that the robot fills, (n, 4).
+
+        What shows within `slack` of a ball, (n,), is not marked as solid.
+        """
         points = unproject(frame, np.arange(0, frame.depth.size, 97))
         near = np.linalg.norm(points - frame.pose[:3, 3], axis=1) < carving.RANGE
         self._cover(np.vstack([points[near], frame.pose[:3, 3]])[:, :2])
         (fx, _, cx), (_, fy, cy), _ = frame.intrinsics.tolist()
         depth, pose = np.ascontiguousarray(frame.depth, np.float32), frame.pose.copy()
         carving.carve(self.grid, depth, (fx, fy, cx, cy), pose, _VOXELS @ pose[:3, :3])
-        carving.mark(self.grid, depth, (fx, fy, cx, cy), pose, own)
+        carving.mark(self.grid, depth, (fx, fy, cx, cy), pose, own + np.outer(slack, [0, 0, 0, 1]))
         # Noise and the size of a voxel must not leave the robot stuck in a wall that it is near.
         (x, y, z, radius), one = own.T, np.ones(len(own))
         rows = np.column_stack([x, y, one, 0 * one, radius, radius, z - radius, z + radius, one])

@@ -17,7 +17,7 @@ from tampkit.tools.voxels import FREE
 ENOUGH_PIXELS = 40
 CLOSE_RANGE = 2.0
 """Only points seen from nearer than this are sure enough to put the hand by."""
-_LARGEST_OBJECT = 0.5
+LARGEST_OBJECT = 0.5
 _COARSE = 0.02
 """The spacing of the points that are kept of large things."""
 _BEHIND = 0.008
@@ -77,7 +77,7 @@ class Thing:
 
     @property
     def small(self) -> bool:
-        return bool((self.high - self.low).max() < _LARGEST_OBJECT)
+        return bool((self.high - self.low).max() < LARGEST_OBJECT)
 
     @property
     def fixed(self) -> bool:

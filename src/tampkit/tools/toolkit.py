@@ -13,6 +13,7 @@ from tampkit.tools import (
     driving,
     grasps,
     handles,
+    masks,
     pictures,
     placements,
     pushes,
@@ -27,6 +28,7 @@ from tampkit.tools.floor import Floor
 from tampkit.tools.maneuvers import Target
 from tampkit.tools.predicates import PREDICATES
 from tampkit.tools.protocol import ROOM, Unsatisfied
+from tampkit.tools.pushing import Pushes
 from tampkit.tools.scene import Scene
 from tampkit.tools.things import ENOUGH_PIXELS, Sighting
 
@@ -41,6 +43,10 @@ class Toolkit:
         if thing is None:
             raise out_of_view(self.scene, self.scene.glimpsed(name))
         return self.scene.sighting(thing)
+
+    def outline(self, name: str, polygon: Sequence[tuple[float, float]]) -> str:
+        corners = [(x / pictures.ZOOM, y / pictures.ZOOM) for x, y in polygon]
+        return self.scene.declare(name, masks.drawn(self.scene.frame, corners))
 
     def recall(self, name: str) -> Sighting:
         thing = self.scene.glimpsed(name)
@@ -74,7 +80,7 @@ class Toolkit:
     def handle(self, sighting: Sighting, to: Literal["open", "closed"]) -> handles.Handle:
         return handles.handle(self.scene, sighting, to)
 
-    def pushes(self, sighting: Sighting) -> pushes.Pushes:
+    def pushes(self, sighting: Sighting) -> Pushes:
         return pushes.pushes(self.scene, sighting)
 
     def ik(self, target: Target) -> reaching.Reach:

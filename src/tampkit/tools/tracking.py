@@ -7,10 +7,10 @@ from functools import partial
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tampkit.robots.protocol import Array, Frame, Mask, Segmenter
 from tampkit.tools import vocabulary
+from tampkit.tools.masks import Pixels, overlap
 from tampkit.tools.shapes import Prism
 from tampkit.tools.space import unproject
 from tampkit.tools.things import ENOUGH_PIXELS, Thing
@@ -61,36 +61,21 @@ class Tracker:
     def observe(self, frame: Frame, held: tuple[Thing, Prism] | None) -> None:
         """Add each mask to the thing that it shows. The thing in the hand is left as it is."""
         self.frames += 1
-        eye, claimed = frame.pose[:3, 3], set()
+        claimed: set[Thing] = set()
         for mask in sorted(self._label(frame), key=lambda mask: -len(mask.pixels)):
-            stride = 1 + len(mask.pixels) // _MOST_POINTS
-            points = unproject(frame, mask.pixels[::stride])
-            if len(points) < _FEWEST_PIXELS:
-                continue
-            middle = points.mean(axis=0)
-            if held and mask.name == held[0].kind and held[1].distance(middle) < held[1].height:
-                continue
-            others = [t for t in self._things.values() if t.kind == mask.name]
-            free = [t for t in others if t not in claimed and not (held and t is held[0])]
-            thing = _match(points, free)
-            if thing is None:
-                self._counts[mask.name] += 1
-                name = f"{mask.name} {self._counts[mask.name]}" if others else mask.name
-                thing = self._things[name] = Thing(name, mask.name)
-            claimed.add(thing)
-            thing.add(points, eye)
-            pixels = len(points) * stride
-            if thing.pixels < ENOUGH_PIXELS <= pixels:
-                self._take_first_name(thing)
-            if pixels > thing.pixels:
-                thing.pixels, thing.eye = pixels, eye
-            if pixels >= ENOUGH_PIXELS:
-                thing.last_frame = self.frames
+            self._take_in(frame, mask, held, claimed)
         for thing in claimed:
             thing.apart_from |= {other for other in claimed if other.kind == thing.kind}
         self._merge(held and held[0])
 
-    def pixels_of(self, frame: Frame, kind: str, thing: Thing) -> NDArray[np.intp]:
+    def declare(
+        self, frame: Frame, name: str, pixels: Pixels, held: tuple[Thing, Prism] | None
+    ) -> Thing | None:
+        """Take someone's word for what some pixels of the latest frame show."""
+        kind = _split(name)[0]
+        return self._take_in(frame, Mask(self._synonyms.get(kind, kind), pixels), held, set())
+
+    def pixels_of(self, frame: Frame, kind: str, thing: Thing) -> Pixels:
         """The mask of a `kind` that lies within what is known of a thing. Empty if none does."""
         for mask in self._segmenter.segment(frame, [kind]):
             points = unproject(frame, mask.pixels)
@@ -119,7 +104,10 @@ class Tracker:
                 level = float(np.median(heights[first : ends[first]]))
                 if ends[first] - first >= 0.25 * len(heights):
                     broad = min(ends[first] - first, 100) / 100
-                    found.append((level + 0.01 * other.movable + 0.008 * broad, level, other))
+                    # The foot of a neighbour is level with the surface, but is not under the thing.
+                    under = other.outline.outside(outline.centre) <= 0
+                    merit = level + 0.01 * (other.movable + under) + 0.008 * broad
+                    found.append((merit, level, other))
         if not found:
             return None
         _, level, other = max(found, key=lambda entry: entry[0])
@@ -133,6 +121,35 @@ class Tracker:
         support = self.support(thing)
         bottom = support[1] if support else outline.bottom * (outline.bottom > 0.1)
         return replace(outline, bottom=min(bottom, outline.top - 0.002))
+
+    def _take_in(
+        self, frame: Frame, mask: Mask, held: tuple[Thing, Prism] | None, claimed: set[Thing]
+    ) -> Thing | None:
+        """Add a mask to a thing that no other mask of its frame has `claimed`, or to a new one."""
+        stride, eye = 1 + len(mask.pixels) // _MOST_POINTS, frame.pose[:3, 3]
+        points = unproject(frame, mask.pixels[::stride])
+        if len(points) < _FEWEST_PIXELS:
+            return None
+        middle = points.mean(axis=0)
+        if held and mask.name == held[0].kind and held[1].distance(middle) < held[1].height:
+            return held[0]
+        others = [t for t in self._things.values() if t.kind == mask.name]
+        free = [t for t in others if t not in claimed and not (held and t is held[0])]
+        thing = _match(points, free)
+        if thing is None:
+            self._counts[mask.name] += 1
+            name = f"{mask.name} {self._counts[mask.name]}" if others else mask.name
+            thing = self._things[name] = Thing(name, mask.name)
+        claimed.add(thing)
+        thing.add(points, eye)
+        pixels = len(points) * stride
+        if thing.pixels < ENOUGH_PIXELS <= pixels:
+            self._take_first_name(thing)
+        if pixels > thing.pixels:
+            thing.pixels, thing.eye = pixels, eye
+        if pixels >= ENOUGH_PIXELS:
+            thing.last_frame = self.frames
+        return thing
 
     def _take_first_name(self, thing: Thing) -> None:
         """The first of a kind to be seen well goes by the plain name, not a mere glimpse."""
@@ -159,7 +176,7 @@ class Tracker:
         """The frame's masks. An asked name proves a synonym of a known kind, or a new kind."""
         masks = self._segmenter.segment(frame, self._kinds)
         for mask in self._segmenter.segment(frame, self._asked) if self._asked else ():
-            same = [m.name for m in masks if _overlap(mask.pixels, m.pixels) > _SAME_MASK]
+            same = [m.name for m in masks if overlap(mask.pixels, m.pixels) > _SAME_MASK]
             if same:
                 # From straight ahead, a refrigerator and its door have one mask.
                 ranks = {
@@ -180,11 +197,6 @@ def _split(name: str) -> tuple[str, str]:
     name = " ".join(name.lower().split())
     kind = vocabulary.kind(name)
     return kind, name[len(kind) :]
-
-
-def _overlap(first: NDArray[np.intp], second: NDArray[np.intp]) -> float:
-    shared = int(np.isin(first, second).sum())
-    return shared / (len(first) + len(second) - shared)
 
 
 def _match(points: Array, candidates: list[Thing]) -> Thing | None:

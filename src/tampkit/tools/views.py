@@ -9,10 +9,10 @@ from tampkit.robots.protocol import Array
 from tampkit.tools import voxels
 from tampkit.tools.driving import Goal
 from tampkit.tools.floor import Floor, walled_in_by
-from tampkit.tools.placements import free_spots
 from tampkit.tools.protocol import ROOM, Unsatisfied
 from tampkit.tools.scene import Scene
 from tampkit.tools.shapes import Prism, rigid, transform, wrap
+from tampkit.tools.spots import free_spots
 from tampkit.tools.things import CLOSE_RANGE, Sighting, Thing
 from tampkit.tools.voxels import FREE, UNSEEN
 
@@ -30,7 +30,7 @@ _CUPBOARD = 0.6
 _MOST_TARGETS, _MOST_PLACES = 200, 120
 _FRONT_OFF = 0.9
 _STAND_OFF = 0.75, 1.6
-"""The best and the farthest distance to stand from a thing, in lengths of the arm."""
+"""The best and the farthest distance to stand from a thing, in units of the robot's `reach`."""
 
 
 def explore(scene: Scene) -> Goal:
@@ -89,7 +89,7 @@ def stance(scene: Scene, sighting: Sighting) -> Goal:
     places = floor.places(every=2)
     if not len(places):
         raise Unsatisfied(f"No floor is known to be free; look around the {ROOM}.", unseen=True)
-    best, farthest = scene.body.arm_length * np.array(_STAND_OFF)
+    best, farthest = scene.body.model.reach * np.array(_STAND_OFF)
     if "open" in sighting.facts and not scene.held:
         return _before_the_front(scene, sighting, places)
     if shape.radius < 0.3:

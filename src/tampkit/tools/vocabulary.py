@@ -10,8 +10,6 @@ FURNITURE = (
     *("sink", "stove", "microwave", "coffee machine", "rack", "sofa", "bookcase", "wall"),
     *("doorway", "trash bin"),
 )
-BINS = ("trash bin",)
-"""What things are dropped into."""
 OBJECTS = (
     *("apple", "orange", "lemon", "banana", "plate", "bowl", "cup", "cracker box"),
     *("cereal box", "tea box", "box", "mustard bottle", "bottle", "soup can", "can", "jar"),
@@ -23,3 +21,8 @@ HOUSEHOLD = (*PARTS, *FURNITURE, *OBJECTS)
 def kind(name: str) -> str:
     """A name without its number: "drawer 2" is a "drawer"."""
     return re.sub(r" \d+$", "", name)
+
+
+def is_bin(name: str) -> bool:
+    """Whether things are dropped into it."""
+    return kind(name) == "trash bin"

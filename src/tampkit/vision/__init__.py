@@ -1,0 +1,1 @@
+"""Learned perception, from the colour picture alone. It needs the `vision` extra."""
