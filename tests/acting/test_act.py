@@ -119,6 +119,13 @@ def test_the_bundled_program_solves_a_hard_task_and_the_episode_replays(tmp_path
     assert tampkit.replay(tmp_path)[0].episode == result.episodes[0]
 
 
+@pytest.mark.parametrize("task", ["cup_into_refrigerator", "two_fruits"])
+def test_the_bundled_program_opens_a_destination_and_fills_a_bowl(tmp_path, task):
+    file = kit.ROOT / "examples" / "tasks" / f"{task}.toml"
+    [episode] = tampkit.evaluate(str(file), episodes=1, seed=SEED, out=tmp_path).episodes
+    assert episode.outcome == "solved"
+
+
 def test_waiting_uses_the_tasks_time_unless_only_motion_counts(tmp_path):
     text = tampkit.environments("T1")[0].file.read_text()
     (task := tmp_path / "brief.toml").write_text(re.sub(r"minutes = \d+", "minutes = 0.01", text))

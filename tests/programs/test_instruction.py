@@ -22,4 +22,9 @@ from tampkit.programs.home.instruction import errands
     ],
 )
 def test_an_instruction_is_read_as_things_to_bring_somewhere(instruction, expected):
-    assert errands(instruction) == expected
+    assert [errand[:2] for errand in errands(instruction)] == expected
+
+
+def test_where_a_thing_is_said_to_be_is_kept():
+    [errand] = errands("Take the milk carton out of the fridge and set it on the side table.")
+    assert errand == ("milk carton", "side table", "fridge")

@@ -78,9 +78,10 @@ def placements(scene: Scene, grasps: Grasps, support: Sighting) -> Placements:
         message = f"The {support.name} has only been seen from afar; move to it."
         raise Unsatisfied(message, unseen=True)
     if not len(spots):
-        raise Unsatisfied(
-            f"No level part of the {support.name} was seen that would hold the {name}."
-        )
+        message = f"No level part of the {support.name} was seen that would hold the {name}."
+        # From afar, a bowl's rim hides its floor.
+        wide_dish = shape.radius < support.shape.half_width and support.shape.radius < SMALL_SUPPORT
+        raise Unsatisfied(message, unseen=wide_dish)
     blame = Blame(scene, support.name, name)
     allowed: dict[bytes, list[Array]] = {}
     usable = []

@@ -13,6 +13,7 @@ from tampkit.tools.shapes import Prism
 from tampkit.tools.things import Sighting
 
 OVER_BIN = 0.04
+_INTO_A_BOWL = 0.034
 _EDGE = 0.05
 _ELBOW_ROOM = 0.16
 _FROM_ORIGIN = 0.3
@@ -65,7 +66,10 @@ def _middle_spots(shape: Prism, support: Sighting) -> Array:
         under = support.points[np.linalg.norm(support.points[:, :2] - spot, axis=1) < reach, 2]
         if len(under) >= 3:
             spots.append([*spot, np.quantile(under, 0.6)])
-    return np.array(spots).reshape(-1, 3)
+    resting = np.array(spots).reshape(-1, 3)
+    # The hand may not fit into a bowl beside the thing, which is then let go a little higher.
+    deep = resting[resting[:, 2] < support.shape.top - _INTO_A_BOWL][:1]
+    return np.vstack([resting, *(deep + np.array([0, 0, s * _INTO_A_BOWL]) for s in (0.5, 1))])
 
 
 def _spot_costs(

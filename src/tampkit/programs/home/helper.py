@@ -74,6 +74,11 @@ class Helper:
         if held := self.held():
             self._put_aside(held)
 
+    def open(self, store: str) -> None:
+        if not self.seen[store].get("open"):
+            self.free_the_hand()
+            self.do("open", store)
+
     def clear(self, blocker: str) -> None:
         """Get a thing out of the way: shut it, put it aside, or else push it."""
         self._clearing.append(blocker)

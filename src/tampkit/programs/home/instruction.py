@@ -13,13 +13,15 @@ BIN = "trash bin"
 class Errand(NamedTuple):
     thing: str
     destination: str
+    origin: str = ""
+    """Where the thing is said to be."""
 
 
 def errands(instruction: str) -> list[Errand]:
     """Such as "Put the apple and the orange in the bowl, then throw away the sponge"."""
     text = re.sub(_FILLERS, " ", instruction.lower().replace("out of", "from"))
     found: list[Errand] = []
-    waiting: list[str] = []
+    waiting: list[Errand] = []
     verb = ""
     for part in re.split(r"[.,;!]|\b(?:and|then)\b", text):
         clause = " ".join(part.split())
@@ -27,21 +29,21 @@ def errands(instruction: str) -> list[Errand]:
             verb, clause = said[1], clause[said.end() :]
         if not clause:
             continue
-        thing, destination = _thing_and_destination(clause)
-        if re.fullmatch(_DISCARD, verb):
-            destination = BIN
-        if thing not in ("it", "them"):
-            waiting.append(thing)
+        errand = _parsed(clause)
+        destination = BIN if re.fullmatch(_DISCARD, verb) else errand.destination
+        if errand.thing not in ("it", "them"):
+            waiting.append(errand)
         if destination:
-            found += [Errand(each, destination) for each in waiting]
+            found += [each._replace(destination=destination) for each in waiting]
             waiting = []
     return found
 
 
-def _thing_and_destination(clause: str) -> tuple[str, str]:
-    """In "apple from fridge to plate on table", the other places only say where things are."""
+def _parsed(clause: str) -> Errand:
+    """In "apple from fridge to plate on table", the table only says where the plate is."""
     thing, *rest = re.split(rf" (from|off|{_TO}) ", clause)
     places = list(zip(rest[::2], rest[1::2], strict=True))
     heading = [place for word, place in places if word.endswith("to")]
     resting = [place for word, place in places if re.fullmatch(_TO, word)]
-    return thing, next(iter(heading + resting), "")
+    origin = next((place for word, place in places if word in ("from", "off")), "")
+    return Errand(thing, next(iter(heading + resting), ""), origin)

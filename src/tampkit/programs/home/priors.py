@@ -11,6 +11,7 @@ WORKTOPS = ("counter", "dining table", "side table", "coffee table")
 KEPT_COLD = ("apple", "orange", "lemon", "fruit", "milk", "milk carton")
 DOORS = {"refrigerator door": "refrigerator", "cabinet door": "cabinet"}
 """Each kind of door, and what it closes."""
+USUAL_NAMES = {"fridge": "refrigerator", "cupboard": "cabinet"}
 HIDING_HEIGHT = 0.09
 """A thing this tall, in metres, can hide another from a robot that looks down on it."""
 FURNITURE_HEIGHT = 0.5
@@ -19,6 +20,12 @@ FURNITURE_HEIGHT = 0.5
 def kind(name: str) -> str:
     """A name without its number: "drawer 2" is a "drawer"."""
     return re.sub(r" \d+$", "", name)
+
+
+def opened_for(place: str) -> list[str]:
+    """The kinds of door or drawer that have to be open to get at what is in a place."""
+    place = USUAL_NAMES.get(place, place)
+    return [store for store in (*DOORS, "drawer") if DOORS.get(store, store) == place]
 
 
 def roles(name: str, seen: Seen | None) -> list[str]:

@@ -21,11 +21,11 @@ class Guess(NamedTuple):
     """Whether testing it makes the other guesses worth testing again."""
 
 
-def find(helper: Helper, thing: str) -> None:
+def find(helper: Helper, thing: str, origin: str = "") -> None:
     """Test the best guess, and rank them afresh, until the thing has been seen."""
     tried: dict[str, int] = {}
     while helper.sighting(thing) is None:
-        ranked = [g for g in _guesses(helper, thing) if tried.get(g.words, 0) < g.tries]
+        ranked = [g for g in _guesses(helper, thing, origin) if tried.get(g.words, 0) < g.tries]
         if not ranked:
             raise Stuck(f"The {thing} is nowhere that I can think of.")
         helper.robot.problem(hypotheses=[guess.words for guess in ranked[:5]])
@@ -39,7 +39,7 @@ def find(helper: Helper, thing: str) -> None:
         tried[best.words] = tried.get(best.words, 0) + (1 if learnt else best.tries)
 
 
-def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
+def _guesses(helper: Helper, thing: str, origin: str) -> Iterator[Guess]:
     def look(at: str) -> Callable[[], bool]:
         return partial(helper.look, at)
 
@@ -50,6 +50,7 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
         for screen in helper.neighbours_of_glimpse(thing):
             yield Guess(f"The {screen} hides the {thing}.", partial(_uncover, helper, screen))
     yield Guess(f"The {thing} is in plain view.", look("room"))
+    yield from _shut_away(helper, thing, helper.nearest(priors.opened_for(origin)))
     for worktop in worktops:
         yield Guess(f"The {thing} is on the {worktop}.", look(worktop))
     if helper.nearest(["doorway"]):
@@ -74,11 +75,8 @@ def _guesses(helper: Helper, thing: str) -> Iterator[Guess]:
         yield Guess(f"The {thing} is at the other end of the {worktop}.", look(worktop))
     cold = thing in priors.KEPT_COLD
     stores = helper.nearest((*priors.DOORS, "drawer"))
-    for store in sorted(stores, key=lambda name: ("refrigerator" in name) != cold):
-        inside = priors.DOORS.get(priors.kind(store), store)
-        yield Guess(f"The {thing} is in the {store}.", partial(_open, helper, store))
-        if seen[store].get("open"):
-            yield Guess(f"The {thing} is deep in the {inside}.", look(inside), MOST_LOOKS)
+    stores.sort(key=lambda name: ("refrigerator" in name) != cold)
+    yield from _shut_away(helper, thing, stores)
     for worktop in worktops:
         yield Guess(f"The {thing} is in a corner of the {worktop}.", look(worktop), MOST_LOOKS)
 
@@ -88,7 +86,10 @@ def _uncover(helper: Helper, screen: str) -> None:
     helper.look(screen)
 
 
-def _open(helper: Helper, store: str) -> None:
-    if not helper.seen[store].get("open"):
-        helper.free_the_hand()
-        helper.do("open", store)
+def _shut_away(helper: Helper, thing: str, stores: list[str]) -> Iterator[Guess]:
+    for store in stores:
+        yield Guess(f"The {thing} is in the {store}.", partial(helper.open, store))
+        if helper.seen[store].get("open"):
+            inside = priors.DOORS.get(priors.kind(store), store)
+            words = f"The {thing} is deep in the {inside}."
+            yield Guess(words, partial(helper.look, inside), MOST_LOOKS)
