@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from tampkit.continuing import execute as execute
     from tampkit.continuing import finish as finish
     from tampkit.continuing import resume as resume
+    from tampkit.control.hardware import connect as connect
     from tampkit.envs.catalog import environments as environments
     from tampkit.envs.checker import Finding as Finding
     from tampkit.envs.protocol import Spec as Spec
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "acting.act": ["act"],
     "agents.settings": ["Price"],
+    "control.hardware": ["connect"],
     "inspection": ["check", "describe", "doctor"],
     "envs.catalog": ["environments"],
     "envs.checker": ["Finding"],

@@ -24,6 +24,13 @@ class NoProgram(TampkitError):
     """A synthesis ended without a program to score."""
 
 
+def needs_extra(what: str, extra: str) -> NotSetUp:
+    return NotSetUp(
+        f"{what} is not installed. Fix: pip install 'tampkit[{extra}]', "
+        f"or in a checkout: pip install -e '.[{extra}]'"
+    )
+
+
 def unknown(kind: str, value: str, valid: Iterable[str]) -> UsageError:
     """The error for a name that is not among `valid`, with the nearest one suggested."""
     names = {name.lower(): name for name in valid}

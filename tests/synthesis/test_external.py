@@ -11,6 +11,10 @@ import numpy as np
 import pytest
 
 import tampkit
+from tampkit.envs import catalog
+from tampkit.envs.source import with_source
+from tampkit.sandbox.bubblewrap import Sandbox
+from tampkit.sandbox.mounts import PYTHON
 from tests import kit
 from tests.kit import ROOT, SOLVER_SOURCE, WAYPOINTS, cli, lines, manifest, odd_env
 
@@ -180,6 +184,16 @@ def test_the_trial_script_applies_the_evaluations_rules(agent):
     assert tried.returncode == 1
     assert "No module named 'client'" in tried.stdout
     assert (agent.run / "workspace" / "pictures" / "seed0_n1.png").exists()
+
+
+def test_with_source_a_simulator_that_writes_into_its_package_still_resets():
+    code = (
+        "import os; os.environ['MUJOCO_GL'] = 'disable'\n"
+        "from kinder.envs.dynamic3d.objects.generated_objects import GeneratedBowl\n"
+        "print(os.path.realpath(GeneratedBowl('bowl', None, {}).mesh_file))"
+    )
+    sandbox = with_source(Sandbox(), catalog.lookup("BalanceBeam3D"))
+    assert sandbox.run([PYTHON, "-c", code])[1].splitlines()[-1].startswith("/tmp/")
 
 
 def test_with_source_the_agent_imports_the_simulator_and_sets_states(tmp_path):

@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from tampkit.agents.providers import Provider
 from tampkit.agents.screening import Json
 from tampkit.agents.settings import AgentSettings
-from tampkit.errors import NotSetUp
+from tampkit.errors import needs_extra
 
 # As seen from inside the sandbox.
 HOME = "/home/agent"
@@ -55,7 +55,4 @@ def locate(program: Program, extra: str) -> Path:
     spec = find_spec(program.package)
     if spec and spec.origin and (path := Path(spec.origin).parent / program.folder).is_dir():
         return path
-    raise NotSetUp(
-        f"{program.title} is not installed. Fix: pip install 'tampkit[{extra}]', "
-        f"or in a checkout: pip install -e '.[{extra}]'"
-    )
+    raise needs_extra(program.title, extra)

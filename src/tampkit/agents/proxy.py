@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from tampkit.agents.providers import Provider
 from tampkit.agents.screening import Json, Refusal
 from tampkit.agents.upstream import CLIENT_SECONDS, Fault, Upstream
 from tampkit.sandbox.limits import MIB
+from tampkit.sandbox.scratch import scratch_folder
 
 REQUEST_BYTES = 32 * MIB
 
@@ -60,7 +60,7 @@ class Proxy:
         loop = asyncio.new_event_loop()
         thread = threading.Thread(target=loop.run_forever, name="model-proxy", daemon=True)
         with contextlib.ExitStack() as stack:
-            socket = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tampkit-")), "s")
+            socket = stack.enter_context(scratch_folder()) / "s"
             thread.start()
             stack.callback(loop.close)
             stack.callback(thread.join)

@@ -67,14 +67,15 @@ class Display(Progress):
 
 @contextlib.contextmanager
 def watching(going_on: str = "") -> Iterator[Display]:
-    """Show a run's progress. If it is interrupted, say how to go on."""
+    """Show a run's progress. If it is cut short, say how to go on."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # what a job scheduler sends
     display = Display()
     live = Live(console=display.console, get_renderable=display.bar, transient=True)
     try:
         with live if sys.stderr.isatty() else contextlib.nullcontext():
             yield display
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, OSError) as error:  # The second is most often a full disk.
         if display.run:
             going_on = f"To go on: tampkit resume {shlex.quote(str(display.run))}"
-        raise TampkitError(f"Interrupted. {going_on}".strip()) from None
+        cause = "Interrupted" if isinstance(error, KeyboardInterrupt) else error
+        raise TampkitError(f"{cause}. {going_on}".strip()) from None

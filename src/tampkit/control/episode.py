@@ -12,8 +12,7 @@ import msgspec
 import numpy as np
 
 from tampkit.control import methods
-from tampkit.control.controller import Controller, Refusal
-from tampkit.errors import UsageError
+from tampkit.control.controller import Controller
 from tampkit.home.task import load_task
 from tampkit.home.world import Home
 from tampkit.processes import renew_deadline, simulator_deadline
@@ -21,7 +20,6 @@ from tampkit.robots.catalog import robot_model
 from tampkit.robots.protocol import Frame, Mask, Motion, Robot, Segmenter
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode, Instance, Outcome
-from tampkit.sandbox.router import Router
 from tampkit.tools.toolkit import Toolkit
 from tampkit.vision import choice
 
@@ -81,8 +79,7 @@ class HomeEpisode:
             tools = Toolkit(self._robot, learned or self._home.segmenter)
         self.controller = Controller(self._robot, tools)
         self._routes = methods.signatures(settings.method)
-        bound = methods.METHODS[settings.method](self.controller, self)
-        self._router = Router({name: getattr(bound, name) for name in self._routes})
+        self._answer = methods.answerer(settings.method, self.controller, self)
         self._log = _create(log or run.requests_file(instance))
         self._replies: dict[str, dict[str, Any]] = {}
         self._requests = 0
@@ -109,7 +106,8 @@ class HomeEpisode:
         elif outcome := self.outcome():
             reply = {"error": f"The episode is over: {outcome}.", "outcome": outcome}
         else:
-            reply = self._dispatch(request)
+            with simulator_deadline():
+                reply = self._answer(request)
             if asked.get("route") in methods.MOVING:
                 self._replies[name] = reply
         self._write(asked, reply)
@@ -162,15 +160,6 @@ class HomeEpisode:
         tables = [motion.table() for motion in self._robot.motions]
         actions = np.concatenate(tables) if tables else np.zeros((0, 0))
         return {"episode": msgspec.to_builtins(episode), "actions": actions}
-
-    def _dispatch(self, request: dict[str, Any]) -> dict[str, Any]:
-        try:
-            with simulator_deadline():
-                return self._router.dispatch(request)
-        except Refusal as refusal:
-            return {"error": str(refusal), **refusal.details}
-        except UsageError as error:
-            return {"error": str(error)}
 
     def _idle_seconds(self) -> float:
         if self._ended or self._started is None:

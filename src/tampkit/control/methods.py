@@ -5,12 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from tampkit.control.controller import Controller, Refusal
 from tampkit.control.direct import DirectRoutes
 from tampkit.control.graphs import GraphRoutes
 from tampkit.control.planning import PlannerRoutes
-from tampkit.control.routes import Reply, Routes
+from tampkit.control.routes import Referee, Reply, Routes
+from tampkit.errors import UsageError
 from tampkit.home.task import load_task
 from tampkit.runs.records import Method
+from tampkit.sandbox.router import Router
 from tampkit.templating import fill
 
 METHODS: dict[str, type[Routes]] = {
@@ -26,6 +29,22 @@ def table(method: Method) -> dict[str, Callable[..., Reply]]:
     """The routes by name, unbound."""
     names = (name for kind in (METHODS[method], Routes) for name in vars(kind) if name[0] != "_")
     return {name: getattr(METHODS[method], name) for name in names}
+
+
+def answerer(method: Method, controller: Controller, referee: Referee) -> Callable[[Reply], Reply]:
+    """A function from a request to its reply. A refusal is a reply too."""
+    bound = METHODS[method](controller, referee)
+    router = Router({name: getattr(bound, name) for name in table(method)})
+
+    def answer(request: dict[str, Any]) -> Reply:
+        try:
+            return router.dispatch(request)
+        except Refusal as refusal:
+            return {"error": str(refusal), **refusal.details}
+        except UsageError as error:
+            return {"error": str(error)}
+
+    return answer
 
 
 def signatures(method: Method) -> dict[str, list[str]]:

@@ -1,14 +1,24 @@
 """Sandboxes with the simulator's code in view: the paper's second setting, and the planner's."""
 
+from importlib.metadata import distribution
+from pathlib import Path
+
 from tampkit.envs.protocol import EnvSpec
 from tampkit.sandbox.bubblewrap import Sandbox
-from tampkit.sandbox.mounts import PACKAGE, SITE, Mount, library_mounts
+from tampkit.sandbox.mounts import PACKAGE, SITE, Detour, Mount, library_mounts
+
+MESHES = "kinder/envs/dynamic3d/models/assets"
+"""A reset writes the meshes that it generates under here."""
 
 
 def with_source(sandbox: Sandbox, spec: EnvSpec) -> Sandbox:
     """`sandbox`, with the simulator and the libraries that it needs importable, offline."""
     variables = {"DISABLE_AUTO_DYNAMIC3D_SCENES_DOWNLOAD": "1"}
-    return sandbox.extend(library_mounts(spec.source, spec.source_paths), variables)
+    mounts = library_mounts(spec.source, spec.source_paths)
+    if spec.family == "dynamic3d":
+        assets = Path(str(distribution("kindergarden").locate_file(MESHES)))
+        mounts += (Detour(assets, f"{SITE}/{MESHES}", name=".tmp"),)
+    return sandbox.extend(mounts, variables)
 
 
 def with_planning(sandbox: Sandbox) -> Sandbox:

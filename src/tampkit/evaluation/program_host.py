@@ -20,6 +20,7 @@ from tampkit.processes import describe_exit, log_tail
 from tampkit.sandbox import limits
 from tampkit.sandbox.bubblewrap import Sandbox, python_variables
 from tampkit.sandbox.mounts import PYTHON, Mount
+from tampkit.sandbox.scratch import scratch_folder
 
 
 class ProgramHost:
@@ -85,7 +86,7 @@ class ProgramHost:
                     sandbox = with_planning(sandbox)
                 self._process = sandbox.start([PYTHON, *command], **streams)
             else:
-                copy = Path(keep(tempfile.TemporaryDirectory(prefix="tampkit-")), "program")
+                copy = keep(scratch_folder()) / "program"
                 self._process = subprocess.Popen(
                     [sys.executable, *command],
                     cwd=shutil.copytree(self._folder, copy),

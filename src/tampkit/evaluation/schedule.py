@@ -4,6 +4,7 @@ import math
 import os
 import secrets
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -110,13 +111,18 @@ def _home_settings(
             raise unknown(option, chosen[option], valid)
     chosen["segmenter"] = choice.settled(segmenter)
     if chosen["segmenter"] != choice.SIMULATOR:
-        processes.call(_fetch, segmenter=chosen["segmenter"], robot=chosen["robot"])
+        _fetch(chosen["segmenter"])
     return chosen
 
 
-def _fetch(segmenter: str, robot: str) -> None:
+@cache
+def _fetch(segmenter: str) -> None:
     """Download the models now, so that no episode waits for them, and a wrong name costs no run."""
-    choice.learned(segmenter, robot_model(robot))
+    processes.call(_load, segmenter=segmenter)
+
+
+def _load(segmenter: str) -> None:
+    choice.learned(segmenter, robot_model())
 
 
 def _counts(spec: Spec, asked: Sequence[int] | None, alone: bool) -> tuple[int, ...]:

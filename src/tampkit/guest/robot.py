@@ -136,7 +136,8 @@ def _summary(reply: dict[str, Any]) -> str:
         parts.append(f"newly seen: {', '.join(reply['newly_seen'])}")
     if reply["glimpsed"]:
         parts += [f"glimpsed: {name} at {place}" for name, place in reply["glimpsed"].items()]
-    parts.append(f"{reply['seconds_left']} s left")
+    if reply["seconds_left"] is not None:
+        parts.append(f"{reply['seconds_left']} s left")
     if reply["outcome"]:
         parts.append(f"the episode is over: {reply['outcome']}")
     return "; ".join(parts)

@@ -25,15 +25,15 @@ def _gl() -> Any:
         backend = (
             "cgl" if sys.platform == "darwin" else "osmesa" if find_library("OSMesa") else "egl"
         )
+    # At exit it is then freed after the canvases, and before the modules that freeing it needs.
+    weakref.finalize(_gl, _gl.cache_clear)
     try:
-        context = import_module(f"mujoco.{backend}").GLContext(16, 16)
+        return import_module(f"mujoco.{backend}").GLContext(16, 16)
     except Exception as error:  # PyOpenGL reports a missing library in many ways.
         raise TampkitError(
             f"The robot's camera needs OpenGL ({type(error).__name__}: {error}). "
             "Install it with `sudo apt-get install libosmesa6`, and leave MUJOCO_GL unset."
         ) from error
-    weakref.finalize(context, context.free)  # At exit: after the canvases, and before the modules.
-    return context
 
 
 def _free(context: mujoco.MjrContext) -> None:

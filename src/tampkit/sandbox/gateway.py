@@ -5,7 +5,6 @@ import select
 import socket
 import socketserver
 import sys
-import tempfile
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,6 +14,7 @@ from tampkit.errors import TampkitError
 from tampkit.guest.wire import Channel, WireError
 from tampkit.sandbox.limits import CONNECTIONS, MESSAGE_BYTES, SIMULATORS
 from tampkit.sandbox.router import Router, Routes
+from tampkit.sandbox.scratch import scratch_folder
 
 POLL_SECONDS = 0.2
 STALLED_SECONDS = 10
@@ -115,5 +115,5 @@ def _refuse(connection: socket.socket, reason: str) -> None:
 @contextlib.contextmanager
 def socket_path() -> Iterator[Path]:
     """Somewhere private to bind a socket. Not in the run folder: the path must be short."""
-    with tempfile.TemporaryDirectory(prefix="tampkit-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder, "gateway.sock")
+    with scratch_folder() as folder:
+        yield folder / "gateway.sock"

@@ -37,6 +37,20 @@ class Mount:
         return ["--bind" if self.writable else "--ro-bind", str(self.source), self.target]
 
 
+@dataclass(frozen=True)
+class Detour(Mount):
+    """A folder of a library that writes into its own package, where `name` now leads to /tmp."""
+
+    name: str = ""
+
+    def arguments(self) -> list[str]:
+        entries = (path for path in sorted(self.source.iterdir()) if path.name != self.name)
+        mounts = (Mount(path, f"{self.target}/{path.name}") for path in entries)
+        kept = (argument for mount in mounts for argument in mount.arguments())
+        link = ["--symlink", "/tmp", f"{self.target}/{self.name}"]
+        return ["--tmpfs", self.target, *kept, *link, "--remount-ro", self.target]
+
+
 def importable(paths: Iterable[Path]) -> tuple[Mount, ...]:
     """Mounts that make host modules and packages importable in the sandbox."""
     return tuple(Mount(path, f"{SITE}/{path.name}") for path in paths)

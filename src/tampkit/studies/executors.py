@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from tampkit import processes
-from tampkit.errors import NotSetUp, TampkitError
+from tampkit.errors import TampkitError, needs_extra
 from tampkit.runs import locks
 from tampkit.studies.jobs import Job, carry_out
 
@@ -42,7 +42,7 @@ def here(jobs: Sequence[Job], shared: dict[str, Any], at_once: int) -> Ended:
 
 def require_ray() -> None:
     if find_spec("ray") is None:
-        raise NotSetUp("Ray is not installed. In a checkout, run: pip install -e '.[ray]'")
+        raise needs_extra("Ray", "ray")
 
 
 def on_ray(jobs: Sequence[Job], shared: dict[str, Any], address: str) -> Ended:

@@ -1,7 +1,6 @@
 """Finding all that a verb would refuse, by starting it in a scratch folder and stopping it."""
 
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import msgspec
 from tampkit.errors import NotSetUp, UsageError
 from tampkit.progress import Progress
 from tampkit.runs.folder import Run
+from tampkit.sandbox.scratch import scratch_folder
 from tampkit.studies import file
 from tampkit.studies.jobs import VERBS, Job
 
@@ -46,7 +46,7 @@ def rehearse(path: str) -> dict[str, Any]:
 
 
 def _program_of(job: Job) -> str | None:
-    with tempfile.TemporaryDirectory(prefix="tampkit-") as scratch:
+    with scratch_folder() as scratch:
         try:
             VERBS[job.verb](**job.options, out=scratch, progress=_StopAtOnce())
         except _Begun:

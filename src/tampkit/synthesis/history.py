@@ -1,7 +1,6 @@
 """The programs in a synthesis's git history. The agent wrote it, so git reads it in a sandbox."""
 
 import subprocess
-import tempfile
 from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from tampkit.agents.workplace import sandbox_around
 from tampkit.errors import TampkitError, UsageError
 from tampkit.evaluation.program_files import ENTRY, ProgramFiles, read_folder
 from tampkit.sandbox.mounts import Mount
+from tampkit.sandbox.scratch import scratch_folder
 from tampkit.synthesis.workspace import OURS
 
 MOST_COMMITS = 2000
@@ -29,8 +29,8 @@ class Commit:
 
 def commits(bundle: Path) -> Generator[Commit, None, None]:
     """Each commit that holds a program, oldest first, on any branch."""
-    with tempfile.TemporaryDirectory(prefix="tampkit-") as scratch:
-        sandbox = sandbox_around(Path(scratch)).extend([Mount(bundle, BUNDLE)])
+    with scratch_folder() as scratch:
+        sandbox = sandbox_around(scratch).extend([Mount(bundle, BUNDLE)])
 
         def git(script: str) -> str:
             command = ["timeout", "-s", "KILL", "120", "sh", "-c", script]
@@ -47,5 +47,5 @@ def commits(bundle: Path) -> Generator[Commit, None, None]:
         for line in lines:
             name, time, subject = line.split(" ", 2)
             git(f"git checkout -q -f {name}")
-            if ENTRY in (program := read_folder(Path(scratch), ignore=OURS)).files:
+            if ENTRY in (program := read_folder(scratch, ignore=OURS)).files:
                 yield Commit(name, int(time or 0), plain(subject, 200), program)

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tampkit.errors import UsageError, unknown
+from tampkit.errors import needs_extra, unknown
 
 if TYPE_CHECKING:
     from tampkit.robots.model import RobotModel
@@ -31,7 +31,7 @@ def settled(given: str | None) -> str:
 def learned(setting: str, robot: RobotModel) -> Segmenter:
     """The segmenter of a `settled` setting other than `simulator`. Its models are fetched once."""
     if not (find_spec("torch") and find_spec("transformers")):
-        raise UsageError("--segmenter vision needs its extra: pip install 'tampkit[vision]'")
+        raise needs_extra("Learned perception", "vision")
     from tampkit.vision.segmenter import LearnedSegmenter
 
     return LearnedSegmenter(robot, *setting.partition(":")[2].split(","))
