@@ -34,16 +34,25 @@ ASTRA |= {"Dynamo3D": (35, 1.2), "Tossing3D": (248, 47), "BalanceBeam3D": (446, 
 ByEnv = dict[str, list[Episode]]
 
 
-def at_the_papers_counts(run: Run) -> bool:
-    return all(counts == find(env).counts for env, counts in run.manifest.settings.counts.items())
+def variant(run: Run) -> str:
+    """How a run differs from the usual evaluation of its environments, if it does."""
+    settings = run.manifest.settings
+    known = {spec.name: spec.counts for spec in tampkit.environments()}
+    differences = {
+        "planner": settings.planner,
+        "g1": settings.robot == "g1",
+        "vision": settings.segmenter not in (None, "simulator"),
+        "example": not known.keys() >= settings.counts.keys(),
+        "beyond": any(known.get(env) != counts for env, counts in settings.counts.items()),
+    }
+    return next((name for name, differs in differences.items() if differs), "")
 
 
 def keep(run: Run, records: Path) -> None:
     manifest = run.manifest
     if manifest.kind != "evaluate" or manifest.settings.program or manifest.status != "complete":
         raise SystemExit(f"{run.path} is not a finished evaluation of bundled programs.")
-    kind = "-planner" * manifest.settings.planner + "-beyond" * (not at_the_papers_counts(run))
-    folder = records / (slug(manifest.settings.env) + kind)
+    folder = records / f"{slug(manifest.settings.env)}-{variant(run)}".rstrip("-")
     folder.mkdir(parents=True, exist_ok=True)
     for name in ("run.json", "episodes.jsonl"):
         shutil.copy(run.path / name, folder)
@@ -55,7 +64,8 @@ def latest(runs: Iterable[Run]) -> ByEnv:
     for run in sorted(runs, key=lambda run: run.manifest.created):
         episodes = run.episodes()
         found |= {env: [e for e in episodes if e.env == env] for env in run.manifest.programs}
-    return {spec.name: found[spec.name] for spec in tampkit.environments() if spec.name in found}
+    order = [spec.name for spec in tampkit.environments()] + sorted(found)
+    return {env: found[env] for env in order if env in found}
 
 
 def table(*rows: Iterable[object]) -> str:
@@ -117,16 +127,17 @@ def by_count(scored: ByEnv, beyond: ByEnv) -> str:
     return table(["Environment", "At the paper's counts", "Past them"], *rows)
 
 
-def home(scored: ByEnv) -> str:
+def home(scored: ByEnv, idle: bool = False) -> str:
+    """Idle time means something only for a run that had the cores to itself."""
     rows, suites = [], defaultdict(list)
     for env, episodes in scored.items():
-        suites[f"**{find(env).family}**"] += episodes
+        suites[f"**{find(env).family if idle else 'all'}**"] += episodes
     for name, episodes in (scored | suites).items():
         ours = summarize(episodes)
         failures = (f"{n} {outcome}" for outcome, n in ours.outcomes.items() if outcome != "solved")
-        score = f"{ours.solved}/{ours.episodes}", f"{ours.motion_seconds:.0f}", f"{ours.idle:.1%}"
-        rows.append([name, *score, ", ".join(failures)])
-    return table(["Task", "Solved", "Motion s", "Idle", "Failures"], *rows)
+        times = [f"{ours.motion_seconds:.0f}", *[f"{ours.idle:.1%}"] * idle]
+        rows.append([name, f"{ours.solved}/{ours.episodes}", *times, ", ".join(failures)])
+    return table(["Task", "Solved", "Motion s", *["Idle"] * idle, "Failures"], *rows)
 
 
 def main() -> None:
@@ -138,14 +149,16 @@ def main() -> None:
     for run in options.runs:
         keep(run, options.records)
     runs = [Run(folder) for folder in sorted(options.records.iterdir()) if folder.is_dir()]
-    kept = [run for run in runs if not run.manifest.settings.planner]
-    scored = latest(filter(at_the_papers_counts, kept))
-    beyond = latest(run for run in kept if not at_the_papers_counts(run))
+    kept = {
+        name: latest(run for run in runs if variant(run) == name) for name in map(variant, runs)
+    }
+    scored, beyond = kept[""], kept["beyond"]
     benchmark = {env: episodes for env, episodes in scored.items() if env in published()}
     tasks = {env: episodes for env, episodes in scored.items() if env not in benchmark}
     parts = {"success": f"{success(benchmark)}\n\n{CAVEAT}", "counts": by_count(benchmark, beyond)}
-    parts["home"] = home(tasks) if tasks else ""
-    parts["planner"] = planner(latest(run for run in runs if run not in kept), scored)
+    parts["home"] = home(tasks, idle=True)
+    parts |= {name: home(kept[name]) for name in ("g1", "vision", "example")}
+    parts["planner"] = planner(kept["planner"], scored)
     parts["compute"] = compute(json.loads((options.records / "plain_loop.json").read_text()))
     marked = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
     text = marked.sub(lambda m: f"{m[1]}{parts[m[2]]}\n{m[3]}", options.page.read_text())

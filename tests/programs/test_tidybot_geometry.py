@@ -42,13 +42,6 @@ def test_an_aim_out_of_reach_is_known_and_stays_within_the_joint_limits():
         assert (np.abs(config_of(aim)) <= CHAIN.high).all()
 
 
-def test_from_base_keeps_a_downward_hand_where_it_was():
-    aim, base = Aim(0.5, 0.3, 0.1, 1.0, DOWN, 0.5), (0.0, 0.1, -0.2)
-    config = config_of(aim.from_base(base))
-    assert config[:3] == pytest.approx(base, abs=1e-5)
-    assert CHAIN.pose(config) == pytest.approx(aim.pose, abs=1e-4)
-
-
 def test_a_straight_line_is_straight_and_within_the_speed_limits():
     for start, end in pairwise(random_aims(20)):
         path = straight_line(SPACE, start, end)

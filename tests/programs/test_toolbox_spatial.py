@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from tampkit.programs.toolbox.spatial import poses
 from tampkit.programs.toolbox.spatial.chain import Chain, Joint
 from tampkit.programs.toolbox.spatial.kinova import MUJOCO_LIMITS, Kinova
-from tampkit.programs.toolbox.spatial.solids import Box, Obstacles, capsule
+from tampkit.programs.toolbox.spatial.solids import Box, Obstacles
 
 HOME = (0.2, -0.1, 0.4, 0.0, -0.35, -pi, -2.5, 0.0, -0.87, pi / 2)
 
@@ -61,7 +61,7 @@ def test_solving_keeps_to_the_limits_and_leaves_the_base_alone(rng):
 
 def test_a_far_target_needs_the_base():
     arm, target = Kinova(), poses.downward((2.0, 1.0, 0.3))
-    assert arm.reach_for(target, HOME) is None
+    assert arm.solve(target, HOME) is None
     assert np.allclose(arm.pose(arm.solve(target, HOME, np.ones(10))), target, atol=1e-4)
 
 
@@ -97,10 +97,3 @@ def test_margins_and_distances_are_in_metres():
     assert np.allclose(obstacles.distances(np.array([(1.3, 1.4, 0.5), (0.5,) * 3])), [[0.5], [0]])
     assert not Obstacles([]).hit_box(beside)
     assert not Obstacles([]).hit_spheres(np.zeros((2, 3)), 1.0)
-
-
-def test_the_spheres_of_a_capsule_leave_no_notch():
-    spheres = capsule((0, 0, 0), (1, 0, 0), 0.1)
-    for x in np.linspace(0, 1, 41):
-        assert Obstacles([Box.between((x, 0.099, 0), (x, 1, 0))]).hit_spheres(*spheres)
-        assert not Obstacles([Box.between((x, 0.113, 0), (x, 1, 0))]).hit_spheres(*spheres)

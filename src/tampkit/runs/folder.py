@@ -10,6 +10,7 @@ import shlex
 import shutil
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -187,6 +188,7 @@ def slug(env: str) -> str:
     return re.sub(r"\W+", "-", env).strip("-")[-80:]
 
 
+@cache
 def versions() -> dict[str, str]:
     """The installed versions of all that can change a result."""
     found = {"python": platform.python_version()}

@@ -124,7 +124,7 @@ def is_empty(opening: float) -> bool:
 def _pick(scene: Scene, found: Grasps, grasp: Grasp, low: bool) -> Maneuver:
     """If `low`, the thing is drawn out level, as from under a shelf."""
     shape, pose = found.shape, found.shape.pose @ grasp.grip
-    laden = in_grip(scene, balls_around(shape), grasp.grip)
+    laden = in_grip(scene, balls_around(shape), grasp.seated)
     touched = resting(shape, grasp.in_shadow or low)
     reaching, lifting = Rules(scene.body.balls, touched), Rules(laden, touched)
     lifted = shifted(pose, [0, 0, _LOW_LIFT if low else LIFT])
@@ -155,6 +155,11 @@ def _note_pick(
 ) -> None:
     thing = scene.things.find(found.name)
     if thing and not is_empty(frames[-1].opening):
-        scene.held = Held(thing, found.shape, grasp.grip, laden)
+        shape = found.shape
+        if grasp.skew:
+            squared = shape.pose @ grasp.grip @ np.linalg.inv(shape.pose @ grasp.seated)
+            thing.carry(squared)
+            shape = shape.moved(squared)
+        scene.held = Held(thing, shape, grasp.seated, laden)
         thing.origin = found.shape.centre
         scene.space.paint(vacated(found.shape), FREE)

@@ -15,6 +15,7 @@ from tampkit.tools.things import Sighting
 _PITCHES = {40: 0.0, 28: 0.08, 60: 0.1, 18: 0.15, 90: 0.3, 0: 0.3}
 """Degrees below level, and what each costs: a slanted hand reaches farthest over a table."""
 _YAWS = 16
+_SKEW, _SKEW_COST = math.radians(18), 1.0
 _FINGER_ROOM = 0.012, 0.036
 """The least and the most by which the hand opens wider than the thing."""
 _PALM_GAP = 0.007
@@ -36,6 +37,13 @@ class Grasp:
     cost: float = 0.0
     in_shadow: bool = False
     """Whether a finger goes where the thing itself hides every view."""
+    skew: float = 0.0
+    """How far the hand is turned from square to a box, which the squeeze then turns to match."""
+
+    @property
+    def seated(self) -> Array:
+        """`grip` once the fingers have closed."""
+        return rigid(turn(-self.skew), np.zeros(3)) @ self.grip
 
 
 def opening_for(gripper: Gripper, width: float) -> float:
@@ -61,15 +69,18 @@ def pinches(sighting: Sighting, gripper: Gripper) -> Iterator[Grasp]:
     elif shape.height < _LOW:
         heights += [0.75 * shape.height, shape.height]
     for (pitch, cost), height in product(_PITCHES.items(), heights):
-        for yaw in yaws[:1] if shape.round else yaws:
-            width = 2 * (shape.half_width if abs(math.cos(yaw)) > 0.5 else shape.half_length)
-            grip = _fitted(cloud, shape, gripper, aimed(yaw, math.radians(pitch), height), width)
+        for yaw, skew in [(0.0, 0.0)] if shape.round else product(yaws, (0.0, _SKEW, -_SKEW)):
+            width, depth = 2 * shape.half[1::-1] if abs(math.cos(yaw)) > 0.5 else 2 * shape.half[:2]
+            span = width * math.cos(skew) + depth * abs(math.sin(skew))
+            aim = aimed(yaw + skew, math.radians(pitch), height)
+            grip = _fitted(cloud, shape, gripper, aim, span)
             if grip is None or (pitch == 90 and height != heights[0] and shape.height > _LOW):
                 continue
             strain = cost + 4 * math.hypot(*grip[:2, 3]) + abs(grip[2, 3] - heights[0])
+            strain += _SKEW_COST * bool(skew)
             for spin in yaws if shape.round else [0.0]:
                 turned = rigid(turn(spin), np.zeros(3)) @ grip
-                yield Grasp(turned, width, opening_for(gripper, width), strain)
+                yield Grasp(turned, width, opening_for(gripper, span), strain, skew=skew)
 
 
 def aimed(yaw: float, pitch: float, height: float) -> Array:

@@ -20,7 +20,7 @@ from .motion import GENTLE, changes, climbs, ladder, paths, stances
 from .things import Thing, obstacles, read
 
 OPEN, KEEP, CLOSE = 1.0, 0.0, -1.0
-AXES, FINGER, HOLDING = 10, 10, 11  # The robot's features are its configuration and then these.
+AXES = FINGER = 10  # The robot's features are its configuration, and then the fingers' state.
 HOVER = 0.002  # Metres left under a thing that is put down, as contact cancels a step.
 SHORTLIST = 120  # Stances that are looked at closely.
 TRIES = 3  # Of stances for one pose of the hand, and of grasps for one thing.

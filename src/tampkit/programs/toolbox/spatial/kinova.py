@@ -65,13 +65,6 @@ class Kinova(Chain):
                 found.append(tuple(config))
         return sorted(found, key=lambda q: max(abs(a - b) for a, b in zip(q, near, strict=True)))
 
-    def reach_for(self, target: Pose, near: Vector) -> Point | None:
-        """The best of `postures`, made exact; failing that, a numerical solution from `near`."""
-        for seed in (*self.postures(target, near), near):
-            if config := self.solve(target, seed):
-                return config
-        return None
-
     def _arms(self, target: Pose, near: Vector) -> Iterator[Point]:
         """Solve Rz(-q1) Ry(q2) Rz(-q3) Ry(q4) Rz(-q5) Ry(q6) Rz(-q7), with q3 a half turn."""
         local = inverse(upright((near[0], near[1], 0.0), near[2]) @ self.mount) @ target

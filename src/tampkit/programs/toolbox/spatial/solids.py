@@ -4,7 +4,6 @@ One NumPy call costs about as much for a hundred pairs as for one, so batch what
 """
 
 from collections.abc import Iterable
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -40,14 +39,6 @@ class Box(NamedTuple):
         """The least and greatest corners of the axis-aligned box around it."""
         reach = np.abs(self.pose[:3, :3]) @ self.half
         return self.pose[:3, 3] - reach, self.pose[:3, 3] + reach
-
-
-def capsule(start: Vector, end: Vector, radius: float) -> tuple[Array, Array]:
-    """The centres (n, 3) and radii (n,) of spheres that cover a capsule, at most 12% wider."""
-    length = float(np.linalg.norm(np.subtract(end, start)))
-    gaps = max(1, ceil(length / radius))
-    widened = np.hypot(radius, length / gaps / 2)
-    return np.linspace(start, end, gaps + 1), np.full(gaps + 1, widened)
 
 
 class Obstacles:

@@ -5,10 +5,10 @@ plane, where it sets the hand's height and pitch, and the base does as much of t
 A configuration is (x, y, heading, joint 1, ..., joint 7).
 """
 
-from math import acos, atan2, cos, hypot, pi, sin
+from math import acos, atan2, cos, pi, sin
 from typing import NamedTuple
 
-from ..joints import Point, wrap
+from ..joints import Point
 from ..spatial import kinova
 from ..spatial.kinova import FOREARM, MUJOCO_LIMITS, UPPER_ARM
 from ..spatial.poses import ORIGIN, Pose, Vector, from_rpy, upright
@@ -56,18 +56,6 @@ class Aim(NamedTuple):
         level = distance * cos(self.pitch)
         down = distance * sin(self.pitch)
         return self.moved(level * cos(self.heading), level * sin(self.heading), -down)
-
-    def from_base(self, base: Vector) -> "Aim":
-        """The same grip point and pitch, reached by the arm alone from `base` (x, y, heading).
-
-        The roll makes up for the change of heading, which is exact if the hand points down.
-        """
-        dx = self.x - base[0] - SHOULDER_AHEAD * cos(base[2])
-        dy = self.y - base[1] - SHOULDER_AHEAD * sin(base[2])
-        reach = hypot(dx, dy)
-        turn = wrap(atan2(dy, dx) - atan2(ASIDE, reach) - self.heading)
-        heading, roll = self.heading + turn, self.roll + turn * sin(self.pitch)
-        return self._replace(heading=heading, reach=reach, roll=roll, swing=wrap(heading - base[2]))
 
     def reachable(self) -> bool:
         """Whether the arm can take this height, pitch and reach."""
