@@ -76,6 +76,13 @@ def test_no_temporary_folder_is_left(tmp_path, killed):
     kit.until(lambda: not list(temporary.iterdir()), 10)
 
 
+def test_a_path_that_is_not_utf8_is_refused_by_name(tmp_path):
+    (program := tmp_path / os.fsdecode(b"caf\xe9.py")).write_text(SOLVER_SOURCE)
+    with pytest.raises(tampkit.UsageError, match=r"caf.udce9.py' cannot be recorded"):
+        tampkit.evaluate(WAYPOINTS, program=program, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
 def test_of_two_commands_that_race_for_a_folder_one_wins(tmp_path):
     call = [*EVALUATE, "--episodes", 5, "--out", tmp_path / "run"]
     with kit.started(*call) as first, kit.started(*call) as second:

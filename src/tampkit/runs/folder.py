@@ -56,7 +56,12 @@ class Run:
         name = f"{now:%Y%m%d-%H%M%S}-{slug(manifest.settings.env)}-{secrets.token_hex(2)}"
         path = Path(out).expanduser() if out is not None else Path("runs", name)
         try:
+            msgspec.json.encode(manifest)
             path.mkdir(parents=True, exist_ok=True)
+        except UnicodeEncodeError as error:
+            raise UsageError(
+                f"{error.object!a} cannot be recorded. Rename it, or use a UTF-8 locale."
+            ) from None
         except OSError as error:
             raise UsageError(f"Cannot make the run folder {path}: {error.strerror}.") from error
         with _lock(path, wait=False):
