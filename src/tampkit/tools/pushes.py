@@ -32,7 +32,7 @@ _SHOVES = (1.7, 1.4, 1.0, 0.5)
 """How far furniture is pushed, with the base following."""
 _WIDE, _FLAT = 0.08, 0.025
 _CUBE = 0.1
-_BLUR = 0.08
+_BLUR = 0.12
 """How far past its outline the map may have a large thing, from noisy views from afar."""
 _GLIDING = 0.2
 """The assumed friction of furniture on the floor."""

@@ -41,11 +41,12 @@ class Push:
     """Where what the map has is taken to be the thing."""
 
     def track(self, shape: Prism) -> list[Contact]:
-        """What the thing may touch on its way: the surface that it slides over, and its lane."""
+        """What the thing may touch on its way: the surface that it slides over, lane and blur."""
         x, y, _ = (shape.centre + self.shift / 2).tolist()
         radius = shape.radius + math.hypot(*self.shift) / 2
         under = bearing(Prism(x, y, 0, radius, radius, shape.bottom, shape.top, round=True))
-        return [under, *(Contact(volume, unseen_only=True) for volume in self.lane)]
+        ahead = (Contact(volume, unseen_only=True) for volume in self.lane)
+        return [under, *ahead, *map(Contact, self.blur)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,7 @@ def _push(scene: Scene, found: Pushes, push: Push) -> Maneuver:
     touch, pushed = shape.pose @ push.grip, shape.moved(rigid(np.eye(3), push.shift))
     way_out = (_RUN_UP + push.within) * push.shift / np.linalg.norm(push.shift)
     left = [Contact(shape.grown(2 * SKIN).between(shape.bottom + SKIN, shape.top + 2 * SKIN))]
-    left += [shadow(shape), *map(Contact, push.blur), *push.track(shape)]
+    left += [shadow(shape), *push.track(shape)]
     reaching, leaving = Rules(scene.body.balls, resting(shape)), Rules(scene.body.balls, left)
     sliding = Rules(in_grip(scene, found.balls, push.grip), [*resting(shape), *left])
     before, end = shifted(touch, -way_out), shifted(touch, push.shift)

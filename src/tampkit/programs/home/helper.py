@@ -160,7 +160,9 @@ class Helper:
                 return self._look_again(subject, tries)
             # A door that had to be opened is no blocker: shut, it would hide the thing again.
             blockers = [name for name in blockers if priors.kind(name) not in priors.DOORS]
-        if blockers and (tries["view"] or not refusal.unseen) and len(self._clearing) < MOST_NESTED:
+        # No view from this side of a blocked doorway will find a way through it.
+        sure = tries["view"] or not refusal.unseen or refusal.action.startswith("move(")
+        if blockers and sure and len(self._clearing) < MOST_NESTED:
             self._clear_for(refusal, min(blockers, key=lambda name: tries[name]), subject, tries)
         elif refusal.unseen and "move to" not in str(refusal) and self.look(subject):
             tries["view"] += 1
