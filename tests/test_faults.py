@@ -5,10 +5,12 @@ import json
 import os
 import resource
 import signal
+from pathlib import Path
 
 import pytest
 
 import tampkit
+from tampkit import processes
 from tampkit.agents import ledger
 from tests import kit
 from tests.kit import SOLVER, SOLVER_SOURCE, WAYPOINTS, cli, lines
@@ -41,6 +43,22 @@ def test_a_full_disk_tears_a_line_and_loses_no_episode(tmp_path):
     before = lines(tmp_path / "episodes.jsonl")
     assert [episode.index for episode in tampkit.resume(tmp_path).episodes] == list(range(60))
     assert lines(tmp_path / "episodes.jsonl")[: len(before)] == before
+
+
+def test_a_run_that_had_no_room_to_begin_can_be_begun_again(tmp_path):
+    with kit.started(*EVALUATE, "--episodes", 1, "--out", tmp_path) as process:
+        fill_the_disk(process, 100)
+        assert "File too large" in process.communicate()[1]
+    assert cli(*EVALUATE, "--episodes", 1, "--out", tmp_path).returncode == 0
+
+
+def test_a_full_disk_in_a_child_is_one_line():
+    with pytest.raises(tampkit.TampkitError, match=r"^.Errno 28. No space left on device.$"):
+        processes.call(write_to_a_full_disk)
+
+
+def write_to_a_full_disk():
+    Path("/dev/full").write_text("episode")
 
 
 @pytest.mark.parametrize("fault", ["full disk", "Ctrl-C"])

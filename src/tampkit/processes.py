@@ -5,6 +5,7 @@ process. Unlike `multiprocessing`, this does not import the caller's script agai
 """
 
 import contextlib
+import errno
 import os
 import pkgutil
 import signal
@@ -24,6 +25,7 @@ from tampkit.sandbox.bubblewrap import ONE_THREAD
 
 SIMULATOR_SECONDS = 120
 LOG_TAIL_BYTES = 2000
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Child:
@@ -63,7 +65,7 @@ class Child:
         except EOFError:
             raise TampkitError(self._last_words()) from None
         if "error" in reply:
-            raise (UsageError if reply["usage"] else TampkitError)(reply["error"])
+            raise (UsageError if reply.get("usage") else TampkitError)(reply["error"])
         return reply["result"]
 
     def close(self) -> None:
@@ -148,8 +150,9 @@ def _serve(channel: Channel) -> None:
             reply = {"result": pkgutil.resolve_name(request["function"])(**request["arguments"])}
         except TampkitError as error:
             reply = {"error": str(error), "usage": isinstance(error, UsageError)}
-        except Exception:
-            reply = {"error": traceback.format_exc().strip(), "usage": False}
+        except Exception as error:
+            no_room = isinstance(error, OSError) and error.errno in NO_ROOM
+            reply = {"error": f"{error}." if no_room else traceback.format_exc().strip()}
         channel.send(reply)
 
 

@@ -66,12 +66,18 @@ class Run:
             raise UsageError(f"Cannot make the run folder {path}: {error.strerror}.") from error
         with _lock(path, wait=False):
             if any(path.iterdir()):
+                resume = f", or continue the run with: tampkit resume {shlex.quote(str(path))}"
                 raise UsageError(
                     f"{path} is not empty, and a run folder is never overwritten. Choose another "
-                    f"--out, or continue a run with: tampkit resume {shlex.quote(str(path))}"
+                    f"--out{resume if (path / MANIFEST).exists() else '.'}"
                 )
-            journal.write_tree(path, files)
-            _write_manifest(path, manifest)
+            try:
+                journal.write_tree(path, files)
+                _write_manifest(path, manifest)
+            except BaseException:  # Half a folder could be neither resumed nor used again.
+                for entry in path.iterdir():
+                    (shutil.rmtree if entry.is_dir() else Path.unlink)(entry)
+                raise
             yield cls(path)
 
     def nest(self, folder: Path, files: dict[str, bytes], **fields: Any) -> "Run":
