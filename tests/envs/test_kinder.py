@@ -153,6 +153,17 @@ def test_cycling_through_counts_stays_small():
     assert processes.call(peak_megabytes, name="Table3D") < 1200
 
 
+def pictures_of(seeds):
+    env, _ = start("Obstruction2D", count=2)
+    return [env.reset(seed=n, options={"object_count": 2}) and env.render() for n in seeds]
+
+
+def test_a_picture_keeps_nothing_of_the_one_before():
+    first, other, again = processes.call(pictures_of, seeds=[1, 2, 1])
+    assert (first == again).all()
+    assert (first != other).any()
+
+
 def draw_without_opengl():
     os.environ["MUJOCO_GL"] = "osmesa"
     sys.modules["OpenGL"] = None

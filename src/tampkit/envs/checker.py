@@ -34,23 +34,17 @@ class Flaw(Exception):
     """The environment breaks a rule."""
 
 
-def check_environment(spec: EnvSpec) -> list[Finding]:
-    """Try an environment as evaluation and synthesis will use it."""
-    try:
-        reference = processes.call(_fresh_trace, env=spec.name)
-        rows = processes.call(_check, env=spec.name, reference=reference)
-    except TampkitError as error:
-        rows = [["resets and steps", False, str(error), True]]
-    return [Finding(spec.name, *row) for row in rows]
-
-
 def _fresh_trace(env: str) -> list[str]:
     spec = catalog.lookup(env)
     return _trace(Simulation(spec), seed=1, count=spec.design_counts[-1])
 
 
-def _check(env: str, reference: list[str]) -> list[list[Any]]:
-    spec = catalog.lookup(env)
+def check_environment(env: str) -> list[list[Any]]:
+    """Try it as evaluation and synthesis will use it. For a `processes.Child`.
+
+    Returns the fields of each `Finding`, after its subject.
+    """
+    reference, spec = processes.call(_fresh_trace, env=env), catalog.lookup(env)
     simulation, count = Simulation(spec), spec.design_counts[-1]
 
     def same_as_fresh(what: str, draw: bool = False) -> None:

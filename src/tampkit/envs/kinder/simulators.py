@@ -2,6 +2,7 @@
 
 import warnings
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from tampkit.envs.kinder.stock import stock
 from tampkit.errors import TampkitError, UsageError
 
 PICTURE_SIDE = 640
+MARGIN = 0.04
+BACKDROP = (196, 206, 218)
+"""In place of Bullet's white, which would hide the robot's base."""
 CAMERA = "task_view"
 WHOLE_FLOOR = {"camera_target": (0, 0, 0), "camera_yaw": 90, "camera_pitch": -60}
 CAMERA_DISTANCES = {"BaseMotion3D": 4.8, "Transport3D": 3.7}
@@ -72,33 +76,47 @@ class Planar(Simulator):
     """The two 2D families."""
 
     def render(self) -> NDArray[np.uint8]:
-        from kinder.envs.utils import render_2dstate
+        from kinder.envs.utils import render_2dstate_on_ax
+
+        for artist in (*self._axes.patches, *self._axes.lines):
+            artist.remove()
+        render_2dstate_on_ax(self.core.full_state, self._axes)
+        self._axes.figure.canvas.draw()
+        return np.array(self._axes.figure.canvas.buffer_rgba())[..., :3]
+
+    @cached_property
+    def _axes(self) -> Any:
+        """Kept, because making a figure takes most of the time of KinDER's own pictures."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
 
         world = self.core.config
-        xs, ys = (world.world_min_x, world.world_max_x), (world.world_min_y, world.world_max_y)
-        dpi = PICTURE_SIDE / max(xs[1] - xs[0], ys[1] - ys[0])  # KinDER draws a unit as an inch.
-        return np.array(render_2dstate(self.core.full_state, {}, *xs, *ys, dpi, _fill_to_scale))
-
-
-def _fill_to_scale(axes: Any) -> None:
-    """KinDER's margins stretch the picture."""
-    axes.set_position((0, 0, 1, 1))
+        low = np.array([world.world_min_x, world.world_min_y])
+        sides = np.array([world.world_max_x, world.world_max_y]) - low
+        figure = Figure(tuple(sides), dpi=PICTURE_SIDE / sides.max())  # A unit is an inch.
+        FigureCanvasAgg(figure)
+        xs, ys = np.column_stack([low - MARGIN * sides, low + (1 + MARGIN) * sides])
+        axes = figure.add_axes((0, 0, 1, 1), xlim=xs, ylim=ys)
+        axes.set_axis_off()
+        vars(axes)["add_patch"] = (
+            axes.add_artist
+        )  # The same, without measuring each for the limits.
+        return axes
 
 
 class Bullet(Simulator):
     """The kinematic 3D family.
 
-    The room around the robot is most of a simulator's memory. It is an obstacle in BaseMotion3D
-    and scenery elsewhere, where it is loaded for the first picture.
+    KinDER's room around the robot would be most of a simulator's memory and of a picture's time.
+    It is an obstacle in BaseMotion3D. Elsewhere it is scenery, and is left out.
     """
 
     EPISODES = 100
     """Bullet keeps the shapes of removed bodies, so a simulator is replaced after so many."""
 
     def __init__(self, name: str, count: int) -> None:
-        self._has_room = name == "BaseMotion3D"
         self._drawn, self._episodes = False, 0
-        super().__init__(name, count, realistic_bg=self._has_room)
+        super().__init__(name, count, realistic_bg=name == "BaseMotion3D")
         if name in CAMERA_DISTANCES:
             camera = WHOLE_FLOOR | {"camera_distance": CAMERA_DISTANCES[name]}
             self.core.config = copy(self.core.config)
@@ -109,16 +127,9 @@ class Bullet(Simulator):
         return self._episodes < self.EPISODES and not self._drawn
 
     def render(self) -> NDArray[np.uint8]:
-        from kinder.envs.kinematic3d import utils
-        from scipy.spatial.transform import Rotation
-
-        config, self._drawn = self.core.config, True
-        if not self._has_room:
-            turn = Rotation.from_euler("zyx", config.realistic_bg_euler).as_quat()[[1, 2, 3, 0]]
-            room = (utils.DEFAULT_REALISTIC_BG_PATH, config.realistic_bg_position, tuple(turn))
-            utils.load_realistic_background(self.core.physics_client_id, *room)
-            self._has_room = True
-        return np.array(self.core.render(), np.uint8)
+        frame, self._drawn = np.array(self.core.render(), np.uint8), True
+        frame[(frame == 255).all(axis=2)] = BACKDROP
+        return frame
 
     def close(self) -> None:
         import pybullet
@@ -140,6 +151,7 @@ class Mujoco(Simulator):
             model, sim._lit = sim.model.mj_model, True
             for light in (model.light_diffuse, model.light_ambient, model.vis.headlight.diffuse):
                 light *= EXPOSURE
+            model.light_castshadow[:] = False  # Shadows would triple a picture's time.
             if self.name in FIELDS_OF_VIEW:
                 model.camera(CAMERA).fovy[:] = FIELDS_OF_VIEW[self.name]
         try:

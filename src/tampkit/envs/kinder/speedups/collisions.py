@@ -111,8 +111,12 @@ def _robot_body(obj: Any, state: Any) -> Any:
 def _has_collision(
     state: Any, group1: Any, group2: Any, static_object_cache: Any, ignore_z_orders: bool = False
 ) -> bool:
-    """The answer is an "any" over pairs, and pairs whose bounds are apart add nothing to it."""
-    bounds = {obj._str: _body(obj, state, static_object_cache)._bounds for obj in state.data}
+    """The answer is an "any" over pairs, and pairs whose bounds are apart add nothing to it.
+
+    A body outside both groups is built only to fill the cache, so one that is in it is skipped.
+    """
+    needed = set(state.data).difference(static_object_cache).union(group1, group2)
+    bounds = {obj._str: _body(obj, state, static_object_cache)._bounds for obj in needed}
     for first in group1:
         left, bottom, right, top = bounds[first._str]
         for second in group2:

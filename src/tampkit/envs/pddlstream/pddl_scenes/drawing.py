@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pybullet
-from PIL import Image
 
 from .bullet import Model, World
 from .scene import Picture
 from .solids import UNTURNED, Solid, Vector
 
-OVERSAMPLING = 1.5
 SIDES = 32
 OUT_OF_SIGHT = (0, 0, -1000)
 LIGHT = {"lightAmbientCoeff": 0.55, "lightDiffuseCoeff": 0.5, "lightSpecularCoeff": 0.03}
@@ -57,7 +55,7 @@ class Studio(World):
 
     def photograph(self, view: View) -> Picture:
         """What `view` sees, (height, width, 3)."""
-        width, height = round(view.width * OVERSAMPLING), round(view.height * OVERSAMPLING)
+        width, height = view.width, view.height
         _, _, pixels, _, _ = self.getCameraImage(
             width,
             height,
@@ -68,8 +66,7 @@ class Studio(World):
             lightDirection=np.subtract(view.eye, view.target) + LAMP,
             **LIGHT,
         )
-        image = Image.fromarray(np.asarray(pixels, np.uint8).reshape(height, width, 4)[..., :3])
-        return np.array(image.resize((view.width, view.height), Image.Resampling.LANCZOS))
+        return np.array(bytearray(pixels)).reshape(height, width, 4)[..., :3]
 
 
 def _geometry(solid: Solid) -> dict[str, Any]:
