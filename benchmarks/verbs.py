@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,7 @@ subprocess.run(sys.argv[1:], check=True, capture_output=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 """In a small process of its own, because a child's peak memory starts from its parent's."""
+FILMED = ("Obstruction2D", "Transport3D", "Shelf3D", "PddlBlocked", "T1")
 SCRIPTED = {"agent": "claude", "price": "0.01,0.01", "seed": 1, "out": "run"}
 
 
@@ -73,6 +75,18 @@ def long_episode(steps: int) -> Call:
 def after(call: Call, verb: str, **options: Any) -> Call:
     command(call).wait()
     return verb, ["run"], options
+
+
+def video(env: str, _: int) -> Call:
+    return after(evaluation(1, env), "replay", video="a.mp4")
+
+
+def failures(episodes: int) -> Call:
+    """Two runs, as a report shows at most 10 failures of each."""
+    Path("still.py").write_text(CIRCLING.replace("return [", "return [0, 0, 0, "))
+    for name in "ab":
+        command(evaluation(episodes // 2, "Motion2D", program="still.py", out=name)).wait()
+    return "report", ["a", "b"], {"videos": episodes}
 
 
 def scripted(*steps: Any) -> None:
@@ -126,6 +140,7 @@ CASES: dict[str, tuple[int, Callable[[int], Call]]] = {
     "`resume`, a finished run of {} episodes": (100, lambda n: after(evaluation(n), "resume")),
     "`replay --npz`, {} episodes": (100, lambda n: after(evaluation(n), "replay", npz="arrays")),
     "`replay --video`, {} steps": (1000, lambda n: after(long_episode(n), "replay", video="a.mp4")),
+    "`report`, videos of {} failures of Motion2D": (2, failures),
     "`synthesize`, {} turns of Claude Code": (20, synthesis),
     "`revisions`, {} commits": (5, lambda n: after(synthesis(4 * n), "revisions")),
     "`act`, {} requests": (100, acting),
@@ -135,10 +150,12 @@ CASES: dict[str, tuple[int, Callable[[int], Call]]] = {
     "`study --dry-run`, {} jobs": (980, lambda n: study(n, dry_run=True)),
     "`compare`, {} episodes": (28_000, lambda n: made_up(n, "compare")),
     "`report`, {} episodes": (28_000, lambda n: made_up(n, "report", videos=0)),
+    **{f"`replay --video` of {env}": (0, partial(video, env)) for env in FILMED},
     "`list`": (0, lambda _: ("environments", [], {})),
     "`describe Shelf3D`": (0, lambda _: ("describe", ["Shelf3D"], {})),
     "`export Shelf3D`": (0, lambda _: ("export", ["Shelf3D", "program"], {})),
     "`check Motion2D`": (0, lambda _: ("check", ["Motion2D"], {})),
+    "`check kinematic2d`": (0, lambda _: ("check", ["kinematic2d"], {})),
     "`doctor`": (0, lambda _: ("doctor", [], {})),
 }
 STARTED: list[subprocess.Popen[bytes]] = []

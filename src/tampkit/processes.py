@@ -8,6 +8,7 @@ import contextlib
 import errno
 import os
 import pkgutil
+import resource
 import signal
 import socket
 import subprocess
@@ -32,6 +33,8 @@ class Child:
     """A process that runs one call at a time. Arguments and results travel as wire messages."""
 
     def __init__(self) -> None:
+        self.peak_bytes = 0
+        """The most memory that it had held when its last call ended."""
         ours, theirs = socket.socketpair()
         self._channel = Channel(ours)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
@@ -64,6 +67,7 @@ class Child:
             reply = self._channel.receive()
         except EOFError:
             raise TampkitError(self._last_words()) from None
+        self.peak_bytes = reply["peak"]
         if "error" in reply:
             raise (UsageError if reply.get("usage") else TampkitError)(reply["error"])
         return reply["result"]
@@ -72,8 +76,8 @@ class Child:
         """End the child and all that it started."""
         self._kill()
         assert self._process.stdin is not None
-        for resource in (self._process.stdin, self._channel.socket, self._log):
-            resource.close()
+        for held in (self._process.stdin, self._channel.socket, self._log):
+            held.close()
 
     def __enter__(self) -> Self:
         return self
@@ -153,7 +157,14 @@ def _serve(channel: Channel) -> None:
         except Exception as error:
             no_room = isinstance(error, OSError) and error.errno in NO_ROOM
             reply = {"error": f"{error}." if no_room else traceback.format_exc().strip()}
-        channel.send(reply)
+        channel.send(reply | {"peak": _peak_memory()})
+
+
+def _peak_memory() -> int:
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # Not getrusage: on Linux it starts from the peak of the process that launched this one.
+    return int(Path("/proc/self/status").read_bytes().partition(b"VmHWM:")[2].split()[0]) * 1024
 
 
 if __name__ == "__main__":

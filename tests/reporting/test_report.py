@@ -12,6 +12,12 @@ from tests import kit
 from tests.reporting.made_up import run_of
 
 MARKUP = '</pre><img src="x" onerror="document.title=1"><script>document.title=1</script>'
+ONE_LOOK = """
+def act(robot):
+    robot.problem(goal=["On(apple, plate)"], inventory={"apple": "movable", "plate": "receptacle"})
+    robot.plan(["look(room)"])
+    robot.step()
+"""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -90,6 +96,15 @@ def test_an_episode_in_the_home_is_stepped_through(tmp_path, page):
     expect(step.locator("svg")).to_contain_text("SweptFree (arm_path): certified")
     expect(step.get_by_role("listitem").first).to_contain_text("cup")
     kit.until(lambda: step.locator("img").evaluate("image => image.naturalWidth > 100"), 20)
+
+
+def test_a_failure_in_the_home_has_both_a_video_and_the_cameras_pictures(tmp_path):
+    program = tmp_path / "approach.py"
+    program.write_text(ONE_LOOK)
+    run = tampkit.evaluate("T1", program=program, episodes=1, seed=0, out=tmp_path / "run").run
+    (media,) = tampkit.report(run, out=tmp_path / "report").parent.glob("media/*")
+    assert sorted(file.name for file in media.iterdir()) == ["0.png", "1.png", "video.mp4"]
+    assert (media / "0.png").read_bytes() != (media / "1.png").read_bytes()
 
 
 def test_exports_keep_a_formula_as_text(tmp_path):

@@ -53,8 +53,8 @@ class RecordedRobot:
 
 
 @dataclass(frozen=True)
-class _Slow:
-    """A segmenter that may take seconds a frame, and so is not mistaken for a hung simulator."""
+class _Paced:
+    """Each frame gets a deadline of its own, as a long drive's frames may take minutes in all."""
 
     segmenter: Segmenter
 
@@ -72,11 +72,11 @@ class HomeEpisode:
         self._task = load_task(run.task_file(instance.env))
         learned = None
         if settings.segmenter not in (None, choice.SIMULATOR):
-            learned = _Slow(choice.learned(settings.segmenter, robot_model(str(settings.robot))))
+            learned = choice.learned(settings.segmenter, robot_model(str(settings.robot)))
         with simulator_deadline():
             self._home = Home(self._task, instance.seed, str(settings.robot))
             self._robot = RecordedRobot(self._home.robot)
-            tools = Toolkit(self._robot, learned or self._home.segmenter)
+            tools = Toolkit(self._robot, _Paced(learned or self._home.segmenter))
         self.controller = Controller(self._robot, tools)
         self._routes = methods.signatures(settings.method)
         self._answer = methods.answerer(settings.method, self.controller, self)

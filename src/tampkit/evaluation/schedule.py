@@ -56,7 +56,7 @@ def settle(
         counts={spec.name: _counts(spec, counts, alone=len(specs) == 1) for spec in specs},
         episodes=int(episodes),
         time_limit=float(time_limit),
-        workers=int(workers or default_workers()),
+        workers=int(workers or default_workers(segmenter)),
         directory=str(Path.cwd()) if specs[0].family == "user" else None,
         **_home_settings(specs[0], robot, segmenter, clock),
         **others,
@@ -78,11 +78,12 @@ def instances(settings: Settings, seed: int, used: Collection[int] = ()) -> Iter
             yield Instance(env, index, draw, counts[index % len(counts)])
 
 
-def default_workers() -> int:
+def default_workers(segmenter: str | None = None) -> int:
     """One a core, as far as memory allows. More would inflate the programs' measured time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return max(1, min(cores or 1, math.floor(memory / WORKER_MEMORY), MOST_WORKERS))
+    room = math.floor(memory / (WORKER_MEMORY + choice.memory(segmenter)))
+    return max(1, min(cores or 1, room, MOST_WORKERS))
 
 
 def task_copies(specs: Sequence[Spec], settings: Settings) -> dict[str, bytes]:

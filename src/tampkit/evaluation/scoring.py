@@ -6,7 +6,7 @@ from pathlib import Path
 from tampkit.envs import user
 from tampkit.errors import TampkitError, UsageError
 from tampkit.evaluation import schedule
-from tampkit.evaluation.pool import Pool
+from tampkit.evaluation.pool import play_all
 from tampkit.evaluation.program_files import ProgramFiles, read_folder
 from tampkit.evaluation.statistics import Result, summarize_by
 from tampkit.progress import Progress
@@ -82,7 +82,7 @@ def _play(run: Run, pending: list[Instance], progress: Progress) -> None:
     outcomes = [episode.outcome for episode in run.episodes()]
     done, solved, total = len(outcomes), outcomes.count("solved"), len(outcomes) + len(pending)
     progress.episodes(done, solved, total)
-    with contextlib.closing(Pool(run, pending).results()) as results:
+    with contextlib.closing(play_all(run, pending)) as results:
         for result in results:
             if isinstance(result, Fault):
                 journal.append(run.path / "faults.jsonl", fault := result)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tampkit.home.arrangement import Arrangement
 from tampkit.home.kitchen import add_home
@@ -37,11 +38,9 @@ class Instance:
         scene = Scene()
         plan = add_home(scene, task, rng)
         arrangement = Arrangement(scene, plan, task, rng)
-        configuration = robot.travel.copy()
-        configuration[robot.base] = arrangement.start(robot.clear_radius)
+        base = arrangement.start(robot.clear_radius)
         model = scene.compile(robot)
-        start = model.qpos0.copy()
-        start[: robot.mj.nq] = robot.qpos(configuration, robot.gripper.max_opening)
+        start = np.r_[_standing(robot, base), model.qpos0[robot.mj.nq :]]
         if any(position.behind_open_drawer for position in task.objects.values()):
             drawer = plan.furnishings["counter"].fixture
             assert drawer
@@ -52,10 +51,8 @@ class Instance:
         """The same world, with another robot standing where this one starts."""
         if robot is self.robot:
             return self
-        configuration = robot.travel.copy()
-        configuration[robot.base] = self.start[self.robot.qpos_index[self.robot.base]]
-        own = robot.qpos(configuration, robot.gripper.max_opening)
-        start = np.r_[own, self.start[self.robot.mj.nq :]]
+        base = self.start[self.robot.qpos_index[self.robot.base]]
+        start = np.r_[_standing(robot, base), self.start[self.robot.mj.nq :]]
         return replace(self, robot=robot, model=self.scene.compile(robot), start=start)
 
     @cached_property
@@ -81,3 +78,10 @@ class Instance:
         """The middle of an object."""
         body = self.body(name)
         return data.xpos[body] + data.xmat[body, 2::3] * self.items[name].size[2] / 2
+
+
+def _standing(robot: RobotModel, base: ArrayLike) -> Array:
+    """The robot's own qpos, ready to travel with an open hand, at an x, y and heading."""
+    configuration = robot.travel.copy()
+    configuration[robot.base] = base
+    return robot.qpos(configuration, robot.gripper.max_opening)

@@ -1,7 +1,7 @@
 """The head camera and the default segmenter: the simulator's truth, with seeded faults."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from weakref import WeakKeyDictionary
 
@@ -52,27 +52,33 @@ class Sensors:
     def segment(self, frame: Frame, names: Sequence[str]) -> list[Mask]:
         """A mask for each visible thing that goes by one of `names`. A whole includes its parts."""
         asked, masks = [(plain(name), name) for name in names], []
-        for (thing, pixels), chance in zip(self.truth(frame), self._truth[frame][1], strict=True):
-            name = next((name for word, name in asked if word in words_for(thing)), None)
+        pixels_of = self._by_geom(frame)
+        for (thing, ids), chance in zip(self._things, self._truth[frame][1], strict=True):
+            words = words_for(thing)
+            if (name := next((name for word, name in asked if word in words), None)) is None:
+                continue
+            pixels = pixels_of(ids)
             miss = MISS_RATE + SMALL_MISS_RATE * math.exp(-len(pixels) / SMALL_PIXELS)
-            if name is not None and len(pixels) >= MIN_PIXELS and chance >= miss:
+            if len(pixels) >= MIN_PIXELS and chance >= miss:
                 masks.append(Mask(name, np.sort(pixels, kind="stable")))
         # The order in which things were built would tell which is which.
         return sorted(masks, key=lambda mask: (names.index(mask.name), -len(mask.pixels)))
 
     def truth(self, frame: Frame) -> list[tuple[str, NDArray[np.intp]]]:
         """Each thing's name and pixels, with no faults."""
-        geoms = self._truth[frame][0]
-        by_geom = np.argsort(geoms, kind="stable")
-        starts = np.searchsorted(geoms[by_geom], np.arange(self._instance.model.ngeom + 1)).tolist()
-        return [
-            (name, np.concatenate([by_geom[starts[geom] : starts[geom + 1]] for geom in ids]))
-            for name, ids in self._things
-        ]
+        pixels_of = self._by_geom(frame)
+        return [(name, pixels_of(ids)) for name, ids in self._things]
 
     def close(self) -> None:
         if self._canvas:
             self._canvas.close()
+
+    def _by_geom(self, frame: Frame) -> Callable[[Iterable[int]], NDArray[np.intp]]:
+        """A function from some geoms to their pixels in a frame."""
+        geoms = self._truth[frame][0]
+        order = np.argsort(geoms, kind="stable")
+        starts = np.searchsorted(geoms[order], np.arange(self._instance.model.ngeom + 1)).tolist()
+        return lambda ids: np.concatenate([order[starts[geom] : starts[geom + 1]] for geom in ids])
 
     def _colour(self, qpos: Array) -> NDArray[np.uint8]:
         canvas = self._posed(qpos)

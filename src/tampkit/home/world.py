@@ -75,20 +75,18 @@ class Home:
         data = self.physics.data
         return hashlib.sha256(np.r_[self.physics.steps, data.qpos, data.qvel].tobytes()).hexdigest()
 
-    def film(self, motion: Motion | None, fps: float) -> Iterator[NDArray[np.uint8]]:
-        """Carry out `motion` as `robot.execute` would, yielding `fps` RGB frames for each second.
+    def picture(self) -> NDArray[np.uint8]:
+        """The room and the robot's view, in RGB."""
+        self._film = self._film or Film(self.instance)
+        return self._film.frame(self.physics.data.qpos)
 
-        With no motion, yield one frame of the present.
-        """
-        film = self._film = self._film or Film(self.instance)
-        if motion is None:
-            yield film.frame(self.physics.data.qpos)
-            return
+    def film(self, motion: Motion, fps: float) -> Iterator[NDArray[np.uint8]]:
+        """Carry out `motion` as `robot.execute` would, yielding `fps` pictures for each second."""
         shown = int(self.motion_seconds * fps)
         for _ in self._follow(motion):
             while shown < int(self.motion_seconds * fps):
                 shown += 1
-                yield film.frame(self.physics.data.qpos)
+                yield self.picture()
 
     def close(self) -> None:
         """Free what drawing holds."""

@@ -1,7 +1,6 @@
 """Replay an episode in the home from its recorded motions."""
 
 import contextlib
-import itertools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from tampkit.envs import pictures
 from tampkit.home.task import load_task
 from tampkit.home.world import Home
 from tampkit.robots.protocol import Motion
+from tampkit.runs import journal
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode
 
@@ -17,23 +17,28 @@ from tampkit.runs.records import Episode
 def replay_home(run: Run, episode: Episode, table: Any, video: Path | None, stills: str) -> str:
     """Make the motions again, and return the final state's fingerprint.
 
-    Without a `video`, `stills` may name a folder for the camera's picture around each motion.
+    `stills` may name a folder for the camera's picture before each motion and after the last.
     """
     motions = Motion.all_from(table)
     task, robot = load_task(run.task_file(episode.env)), str(run.manifest.settings.robot)
     with contextlib.closing(Home(task, episode.seed, robot)) as home:
 
-        def frames() -> Iterator[pictures.Frame]:
-            rate = min(pictures.FPS, pictures.MOST_FRAMES / max(episode.motion_seconds or 0, 1))
-            for motion in motions:
+        def still(made: int) -> None:
+            if stills:
+                picture = pictures.png(home.robot.capture().colour())
+                journal.write_tree(Path(stills), {f"{made}.png": picture})
+
+        def frames(rate: float) -> Iterator[pictures.Frame]:
+            still(0)
+            for made, motion in enumerate(motions, start=1):
                 yield from home.film(motion, rate)
-            yield from itertools.repeat(next(home.film(None, rate)), pictures.FPS // 2)
+                still(made)
+            if rate:
+                yield from [home.picture()] * (pictures.FPS // 2)  # rest on the last state
 
         if video:
-            pictures.write_video(video, frames())
+            seconds = max(episode.motion_seconds or 0, 1)
+            pictures.write_video(video, frames(min(pictures.FPS, pictures.MOST_FRAMES / seconds)))
         else:
-            for made, motion in enumerate([None, *motions]):
-                frame = home.robot.execute(motion)[-1] if motion else home.robot.capture()
-                if stills:
-                    Path(stills, f"{made}.png").write_bytes(pictures.png(frame.colour()))
+            list(frames(rate=0))
         return home.digest()

@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 
+from tampkit.crew import Call, Crew
 from tampkit.envs import pictures
 from tampkit.errors import TampkitError, UsageError, unknown
+from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import open_run
-from tampkit.processes import Child, call
 from tampkit.reporting.rollout import replay_steps
 from tampkit.runs.folder import Run, slug
 from tampkit.runs.records import Episode
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -51,31 +54,27 @@ def replay(
     one_npz = npz is not None and npz.suffix.lower() == ".npz"
     if len(chosen) > 1 and (video or one_npz):
         raise UsageError("One file holds one episode. Give --episode, or a folder for --npz.")
-    replays = []
-    for name in dict.fromkeys(each.env for each in chosen):
-        with Child() as child:
-            for each in (each for each in chosen if each.env == name):
-                arrays = npz if one_npz else npz and npz / f"{slug(name)}-{each.index}.npz"
-                files = {
-                    kind: path for kind, path in {"video": video, "npz": arrays}.items() if path
-                }
-                for path in files.values():
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                child.begin(
-                    _replay,
-                    run=str(opened.path),
-                    record=msgspec.to_builtins(each),
-                    **{kind: str(path) for kind, path in files.items()},
-                )
-                child.result()
-                replays.append(Replay(each, list(files.values())))
+    replays, calls = [], []
+    for each in chosen:
+        arrays = npz if one_npz else npz and npz / f"{slug(each.env)}-{each.index}.npz"
+        files = {kind: path for kind, path in {"video": video, "npz": arrays}.items() if path}
+        replays.append(Replay(each, list(files.values())))
+        calls.append(replaying(None, opened, each, **files))
+    with Crew(calls, schedule.default_workers()).at_work() as results:
+        for _, error in results:
+            if error:
+                raise error
     return replays
 
 
-def camera_pictures(run: Run, episode: Episode, folder: Path) -> None:
-    """Write what the robot saw after n motions of an episode in the home, as n.png."""
-    folder.mkdir(parents=True, exist_ok=True)
-    call(_replay, run=str(run.path), record=msgspec.to_builtins(episode), stills=str(folder))
+def replaying(about: T, run: Run, episode: Episode, **files: Path) -> Call[T]:
+    """The call that replays an episode, and writes any of `video`, `npz` and `stills`.
+
+    `stills` is a folder for what the robot saw after n motions in the home, as n.png.
+    """
+    arguments = {"run": str(run.path), "record": msgspec.to_builtins(episode)}
+    arguments |= {kind: str(path) for kind, path in files.items()}
+    return Call(about, (run.path, episode.env), _replay, arguments)
 
 
 def _choose(run: Run, env: str | None, index: int | None) -> list[Episode]:
@@ -97,7 +96,9 @@ def _choose(run: Run, env: str | None, index: int | None) -> list[Episode]:
 def _replay(
     run: str, record: dict[str, Any], video: str = "", npz: str = "", stills: str = ""
 ) -> None:
-    opened, episode = Run(run), msgspec.convert(record, Episode)
+    opened, episode = open_run(run), msgspec.convert(record, Episode)
+    for path in filter(None, (video, npz)):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
     actions, movie = np.load(opened.actions_file(episode)), Path(video) if video else None
     if opened.manifest.settings.robot:
         from tampkit.reporting.film import replay_home

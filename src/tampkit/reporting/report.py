@@ -7,7 +7,8 @@ from typing import Any
 
 import jinja2
 
-from tampkit.errors import TampkitError, UsageError
+from tampkit.crew import Crew
+from tampkit.errors import UsageError
 from tampkit.evaluation import schedule
 from tampkit.evaluation.statistics import summarize, telling_failures
 from tampkit.progress import Progress
@@ -16,7 +17,7 @@ from tampkit.reporting.authors import Author, read_author
 from tampkit.reporting.exports import exports
 from tampkit.reporting.gathering import Entry, by_env, gather
 from tampkit.reporting.published import CAVEAT
-from tampkit.reporting.replay import camera_pictures, replay
+from tampkit.reporting.replay import replaying
 from tampkit.reporting.stepping import read_steps
 from tampkit.reporting.tables import tabulate
 from tampkit.runs import journal
@@ -109,21 +110,22 @@ def _replayed(entries: list[Entry], folder: Path, most: int, progress: Progress)
     chosen = sorted(
         filter(None, chain(*zip_longest(*queues))), key=lambda c: c[1].outcome == "solved"
     )
-    media: Media = {}
+    calls = []
     for number, episode in chosen[:most]:
-        run, place = entries[number].run, f"media/{_name(episode, number)}"
-        progress.note(
-            f"Replaying {episode.env} episode {episode.index} of {entries[number].method}"
-        )
-        try:
-            if run.manifest.settings.robot:
-                camera_pictures(run, episode, folder / place)
-            if episode.outcome != "solved":
-                video = folder / place / "video.mp4"
-                replay(run.path, env=episode.env, episode=episode.index, video=video)
-            media[number, episode] = f"../{place}"
-        except TampkitError as error:
-            progress.note(f"It is shown without a replay: {error}")
+        run, place = entries[number].run, folder / "media" / _name(episode, number)
+        files = {"stills": place} if run.manifest.settings.robot else {}
+        files |= {"video": place / "video.mp4"} if episode.outcome != "solved" else {}
+        calls.append(replaying((number, episode), run, episode, **files))
+    if calls:
+        progress.note(f"Episodes to replay: {len(calls)}. For fewer, lower --videos.")
+    media: Media = {}
+    with Crew(calls, schedule.default_workers()).at_work() as results:
+        for call, error in results:
+            number, episode = call.about
+            name = f"{episode.env} episode {episode.index} of {entries[number].method}"
+            progress.note(f"{name} is shown without a replay: {error}" if error else name)
+            if not error:
+                media[number, episode] = f"../media/{_name(episode, number)}"
     return media
 
 

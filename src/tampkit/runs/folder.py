@@ -56,7 +56,7 @@ class Run:
         name = f"{now:%Y%m%d-%H%M%S}-{slug(manifest.settings.env)}-{secrets.token_hex(2)}"
         path = Path(out).expanduser() if out is not None else Path("runs", name)
         try:
-            msgspec.json.encode(manifest)
+            content = journal.readable(manifest)
             path.mkdir(parents=True, exist_ok=True)
         except UnicodeEncodeError as error:
             raise UsageError(
@@ -73,7 +73,7 @@ class Run:
                 )
             try:
                 journal.write_tree(path, files)
-                _write_manifest(path, manifest)
+                journal.replace(path / MANIFEST, content)
             except BaseException:  # Half a folder could be neither resumed nor used again.
                 for entry in path.iterdir():
                     (shutil.rmtree if entry.is_dir() else Path.unlink)(entry)
@@ -103,7 +103,7 @@ class Run:
 
     def update(self, **changes: Any) -> None:
         self.manifest = msgspec.structs.replace(self.manifest, **changes)
-        _write_manifest(self.path, self.manifest)
+        journal.replace(self.path / MANIFEST, journal.readable(self.manifest))
 
     def command(self, verb: str, *arguments: str) -> str:
         """A command line on this run, for a user to paste."""
@@ -207,10 +207,6 @@ def versions() -> dict[str, str]:
         with contextlib.suppress(metadata.PackageNotFoundError):
             found[package] = metadata.version(package)
     return found
-
-
-def _write_manifest(folder: Path, manifest: Manifest) -> None:
-    journal.replace(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 
 @contextlib.contextmanager

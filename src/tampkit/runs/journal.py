@@ -38,6 +38,11 @@ def read(path: Path, kind: type[T]) -> list[T]:
     return records
 
 
+def readable(record: Any) -> bytes:
+    """A JSON file's content, indented for people."""
+    return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
+
+
 def replace(path: Path, content: bytes) -> None:
     """Put `content` at `path`: a reader sees all of the old file or all of the new."""
     draft = path.with_name(f".{path.name}.draft")

@@ -3,8 +3,6 @@
 import contextlib
 import logging
 import os
-import select
-from collections import deque
 from collections.abc import Generator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +11,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from tampkit import processes
+from tampkit.crew import Call, Crew
 from tampkit.errors import TampkitError, needs_extra
 from tampkit.runs import locks
 from tampkit.studies.jobs import Job, carry_out
@@ -24,20 +23,11 @@ LAST_BREATH_SECONDS = 60
 
 
 def here(jobs: Sequence[Job], shared: dict[str, Any], at_once: int) -> Ended:
-    """On this machine, each in a process of its own."""
-    waiting, busy = deque(jobs), dict[processes.Child, Job]()
-    try:
-        while waiting or busy:
-            while waiting and len(busy) < at_once:
-                busy[child := processes.Child()] = job = waiting.popleft()
-                child.begin(carry_out, **shared, job=msgspec.to_builtins(job))
-            for child in select.select(list(busy), [], [])[0]:
-                with child:
-                    error = _error_of(child)
-                yield busy.pop(child), error
-    finally:
-        for child in busy:
-            child.close()
+    """On this machine, in `at_once` processes."""
+    calls = (Call(job, None, carry_out, shared | {"job": msgspec.to_builtins(job)}) for job in jobs)
+    with Crew(calls, at_once).at_work() as results:
+        for call, error in results:
+            yield call.about, error and str(error)
 
 
 def require_ray() -> None:
@@ -74,14 +64,8 @@ def _on_a_node(shared: dict[str, Any], job: dict[str, Any]) -> str | None:
     if (folder := Path(shared["study"], job["folder"])).is_dir():
         with locks.locked(folder, seconds=LAST_BREATH_SECONDS):
             pass
-    with processes.Child() as child:
-        child.begin(carry_out, **shared, job=job)
-        return _error_of(child)
-
-
-def _error_of(child: processes.Child) -> str | None:
     try:
-        child.result()
+        processes.call(carry_out, **shared, job=job)
     except TampkitError as error:
         return str(error)
     return None

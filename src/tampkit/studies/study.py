@@ -104,8 +104,7 @@ def study(
         seed = _write_index(folder, found["seed"], every)
         progress.note(f"Study folder: {folder}. {len(pending)} of {len(mine)} jobs are to do.")
         shared = {"study": str(folder), "directory": str(path.parent), "seed": seed}
-        workers = 1 if ray else max(schedule.default_workers() // jobs, 1)
-        pending = [_staffed(job, workers) for job in pending]
+        pending = [_staffed(job, None if ray else jobs) for job in pending]
         if ray and pending:
             _follow(executors.on_ray(pending, shared, ray), folder, len(pending), progress)
         else:
@@ -135,9 +134,12 @@ def _share(shard: str | None) -> slice:
     return slice(int(match[1]) - 1, None, int(match[2]))
 
 
-def _staffed(job: Job, workers: int) -> Job:
+def _staffed(job: Job, at_once: int | None) -> Job:
+    """With its share of this machine's workers, or with one if it is for a cluster."""
     if "workers" not in inspect.signature(VERBS[job.verb]).parameters:
         return job
+    room = schedule.default_workers(job.options.get("segmenter"))
+    workers = max(room // at_once, 1) if at_once else 1
     return msgspec.structs.replace(job, options={"workers": workers} | job.options)
 
 
@@ -179,7 +181,7 @@ def _write_index(folder: Path, seed: int | None, jobs: list[Job]) -> int:
         fresh = _Index(seed=schedule.fresh_seed() if seed is None else seed, jobs=[])
         index = _read_index(folder, seed, jobs) or fresh
         index.jobs = list({job.folder: job for job in (*jobs, *index.jobs)}.values())
-        journal.replace(folder / STUDY, msgspec.json.format(msgspec.json.encode(index)) + b"\n")
+        journal.replace(folder / STUDY, journal.readable(index))
     return index.seed
 
 

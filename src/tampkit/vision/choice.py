@@ -28,6 +28,11 @@ def settled(given: str | None) -> str:
     return f"{VISION}:{','.join(map(_located, chosen))}"
 
 
+def memory(setting: str | None) -> int:
+    """About how many bytes a segmenter adds to its worker."""
+    return 0 if settled(setting) == SIMULATOR else 2**30
+
+
 def learned(setting: str, robot: RobotModel) -> Segmenter:
     """The segmenter of a `settled` setting other than `simulator`. Its models are fetched once."""
     if not (find_spec("torch") and find_spec("transformers")):
