@@ -37,12 +37,18 @@ def test_object_centric_columns_are_named(tmp_path):
         assert np.diff(x) == pytest.approx(data["actions"][:, 0], abs=1e-5)
 
 
-def test_a_replay_that_ends_elsewhere_is_an_error(tmp_path):
-    run = tampkit.evaluate(WAYPOINTS, program=SOLVER, episodes=1, seed=0, out=tmp_path).run
-    (file,) = run.glob("actions/*/0.npy")
-    np.save(file, np.load(file) / 2)
+@pytest.mark.parametrize("changed", ["actions", "outcome"])
+def test_a_replay_that_ends_otherwise_is_an_error_and_replaces_no_file(tmp_path, changed):
+    run = tampkit.evaluate(WAYPOINTS, program=SOLVER, episodes=1, seed=0, out=tmp_path / "run").run
+    (file,), record = run.glob("actions/*/0.npy"), run / "episodes.jsonl"
+    if changed == "actions":
+        np.save(file, np.load(file) / 2)
+    else:
+        record.write_text(record.read_text().replace('"solved"', '"horizon"'))
+    (video := tmp_path / "a.mp4").write_text("the earlier one")
     with pytest.raises(tampkit.TampkitError, match="did not replay"):
-        tampkit.replay(run)
+        tampkit.replay(run, video=video)
+    assert (video.read_text(), sorted(tmp_path.iterdir())) == ("the earlier one", [video, run])
 
 
 @pytest.mark.parametrize(
@@ -51,6 +57,8 @@ def test_a_replay_that_ends_elsewhere_is_an_error(tmp_path):
         ({"episode": 3}, "numbered 0 to 2"),
         ({"episode": 0, "video": "a.avi"}, r"\.mp4 or \.gif"),
         ({"video": "a.mp4"}, "Give --episode"),
+        ({"npz": "a.npz"}, "a folder for --npz"),
+        ({"npz": __file__}, "must be a folder"),
         ({"env": "Motion2D"}, "Unknown environment"),
     ],
 )

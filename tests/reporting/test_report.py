@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import tampkit
+from tampkit.runs import journal
 from tests import kit
 from tests.reporting.made_up import run_of
 
@@ -128,3 +129,24 @@ def test_it_replaces_a_report_and_nothing_else(tmp_path):
     with pytest.raises(tampkit.UsageError, match="--out"):
         tampkit.report(run, out=tmp_path)
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_only_a_whole_report_replaces_the_pages_of_the_last(tmp_path):
+    class Interrupted(tampkit.Progress):
+        def note(self, text):
+            raise KeyboardInterrupt
+
+    def contents():
+        files = (path for path in out.rglob("*") if path.is_file())
+        return {str(file.relative_to(out)): file.read_bytes() for file in files}
+
+    a, b = (run_of(tmp_path / name, [0], model=name).path for name in "ab")
+    tampkit.report(a, b, out=(out := tmp_path / "report"), videos=0)
+    journal.write_tree(out, {"media/1-T1-0/3.png": b"", "runs/mine/run.json": b"the user's"})
+    before = contents()
+    with pytest.raises(KeyboardInterrupt):
+        tampkit.report(b, out=out, progress=Interrupted())
+    assert contents() == before
+    tampkit.report(b, out=out, videos=0)
+    assert contents().keys() == before.keys() - {"runs/1.html", "media/1-T1-0/3.png"}
+    assert b"claude b" in contents()["runs/0.html"]

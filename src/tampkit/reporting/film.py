@@ -14,8 +14,8 @@ from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode
 
 
-def replay_home(run: Run, episode: Episode, table: Any, video: Path | None, stills: str) -> str:
-    """Make the motions again, and return the final state's fingerprint.
+def replay_home(run: Run, episode: Episode, table: Any, video: Path | None, stills: str) -> bool:
+    """Make the motions again, and return whether they end as recorded.
 
     `stills` may name a folder for the camera's picture before each motion and after the last.
     """
@@ -41,4 +41,5 @@ def replay_home(run: Run, episode: Episode, table: Any, video: Path | None, stil
             pictures.write_video(video, frames(min(pictures.FPS, pictures.MOST_FRAMES / seconds)))
         else:
             list(frames(rate=0))
-        return home.digest()
+        upheld = episode.outcome != "solved" or home.outcome == "solved"
+        return upheld and home.digest() == episode.final_state

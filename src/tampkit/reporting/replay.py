@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Replay:
-    """An episode that replayed to its recorded final state, and the files made from it."""
+    """An episode that replayed to its recorded end, and the files made from it."""
 
     episode: Episode
     files: list[Path]
@@ -47,23 +47,24 @@ def replay(
     opened = open_run(run)
     chosen = _choose(opened, env, episode)
     video, npz = (None if p is None else Path(p).expanduser().absolute() for p in (video, npz))
-    if video and video.suffix.lower() not in pictures.VIDEO_SUFFIXES:
-        raise UsageError(f"--video is {video.name}; it must end in .mp4 or .gif.")
-    if npz and opened.manifest.settings.robot:
-        raise UsageError(f"--npz is not for the home. Its motions are in {opened.path}/actions.")
-    one_npz = npz is not None and npz.suffix.lower() == ".npz"
-    if len(chosen) > 1 and (video or one_npz):
-        raise UsageError("One file holds one episode. Give --episode, or a folder for --npz.")
-    replays, calls = [], []
-    for each in chosen:
-        arrays = npz if one_npz else npz and npz / f"{slug(each.env)}-{each.index}.npz"
-        files = {kind: path for kind, path in {"video": video, "npz": arrays}.items() if path}
-        replays.append(Replay(each, list(files.values())))
-        calls.append(replaying(None, opened, each, **files))
-    with Crew(calls, schedule.default_workers()).at_work() as results:
-        for _, error in results:
-            if error:
-                raise error
+    replays = [Replay(each, []) for each in chosen]
+    if video:
+        _require_video(video, len(chosen))
+        replays[0].files.append(video)
+    if npz:
+        for each, file in zip(replays, _npz_files(opened, npz, chosen), strict=True):
+            each.files.append(file)
+    calls = [replaying(each, opened, each.episode, **_drafts(each)) for each in replays]
+    try:
+        with Crew(calls, schedule.default_workers()).at_work() as results:
+            for call, error in results:
+                if error:
+                    raise error
+                for draft, file in zip(_drafts(call.about).values(), call.about.files, strict=True):
+                    draft.replace(file)
+    finally:
+        for draft in (draft for each in replays for draft in _drafts(each).values()):
+            draft.unlink(missing_ok=True)
     return replays
 
 
@@ -75,6 +76,33 @@ def replaying(about: T, run: Run, episode: Episode, **files: Path) -> Call[T]:
     arguments = {"run": str(run.path), "record": msgspec.to_builtins(episode)}
     arguments |= {kind: str(path) for kind, path in files.items()}
     return Call(about, (run.path, episode.env), _replay, arguments)
+
+
+def _require_video(video: Path, episodes: int) -> None:
+    if video.suffix.lower() not in pictures.VIDEO_SUFFIXES or video.is_dir():
+        raise UsageError(f"--video is {video.name}; it must be a file that ends in .mp4 or .gif.")
+    if episodes > 1:
+        raise UsageError("A video shows one episode. Give --episode.")
+
+
+def _npz_files(run: Run, npz: Path, chosen: list[Episode]) -> list[Path]:
+    if run.manifest.settings.robot:
+        raise UsageError(f"--npz is not for the home. Its motions are in {run.path}/actions.")
+    if npz.suffix.lower() == ".npz" and not npz.is_dir():
+        if len(chosen) > 1:
+            raise UsageError("One file holds one episode. Give --episode, or a folder for --npz.")
+        return [npz]
+    if npz.is_file() or npz.suffix.lower() == ".npy":
+        raise UsageError(f"--npz is {npz.name}; it must be a folder, or end in .npz.")
+    return [npz / f"{slug(each.env)}-{each.index}.npz" for each in chosen]
+
+
+def _drafts(replay: Replay) -> dict[str, Path]:
+    """Where each file is written, so that only a whole replay replaces an earlier one."""
+    return {
+        "npz" if file.suffix.lower() == ".npz" else "video": file.with_name(f".draft-{file.name}")
+        for file in replay.files
+    }
 
 
 def _choose(run: Run, env: str | None, index: int | None) -> list[Episode]:
@@ -103,13 +131,14 @@ def _replay(
     if opened.manifest.settings.robot:
         from tampkit.reporting.film import replay_home
 
-        final_state, arrays = replay_home(opened, episode, actions, movie, stills), dict[str, Any]()
+        same, arrays = replay_home(opened, episode, actions, movie, stills), dict[str, Any]()
     else:
-        final_state, arrays = replay_steps(episode, actions, movie)
-    if final_state != episode.final_state:
+        same, arrays = replay_steps(episode, actions, movie)
+    if not same:
         raise TampkitError(
-            f"{episode.env} episode {episode.index} did not replay to its recorded final state. "
-            "Compare this machine's versions with those in run.json, and run tampkit check."
+            f"{episode.env} episode {episode.index} did not replay to its recorded end. Has the "
+            "environment been edited? If not, compare this machine's versions with those in "
+            "run.json, and run tampkit check."
         )
     if npz:
         with Path(npz).open("wb") as file:

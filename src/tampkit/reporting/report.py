@@ -1,5 +1,6 @@
 """`report`: runs and studies as static pages that open offline."""
 
+import shutil
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -17,6 +18,7 @@ from tampkit.reporting.authors import Author, read_author
 from tampkit.reporting.exports import exports
 from tampkit.reporting.gathering import Entry, by_env, gather
 from tampkit.reporting.published import CAVEAT
+from tampkit.reporting.publishing import drafted
 from tampkit.reporting.replay import replaying
 from tampkit.reporting.stepping import read_steps
 from tampkit.reporting.tables import tabulate
@@ -24,7 +26,6 @@ from tampkit.runs import journal
 from tampkit.runs.folder import slug
 from tampkit.runs.records import Episode
 
-MARK = '<meta name="generator" content="tampkit">'
 SHOWN = 10
 """Failures, and episodes in the home, shown for each environment of a run."""
 MOST_VIDEOS = 10_000
@@ -50,7 +51,13 @@ def report(
     schedule.whole("--videos", videos, 0, MOST_VIDEOS)
     if not runs:
         raise UsageError("Give a run, a study, or a folder that holds some.")
-    entries, folder = gather(runs), _claim(Path(out).expanduser().absolute())
+    entries, folder = gather(runs), Path(out).expanduser().absolute()
+    with drafted(folder) as draft:
+        _write(entries, draft, videos, progress or Progress())
+    return folder / "index.html"
+
+
+def _write(entries: list[Entry], folder: Path, videos: int, progress: Progress) -> None:
     table = tabulate(by_env(entries))
     journal.write_tree(folder, exports(table))
     templates = jinja2.Environment(
@@ -69,7 +76,7 @@ def report(
     by_count = {env: charts.against_count(cells) for env, cells in table.cells.items()}
     figures = {"overview": charts.overview(table), "by_count": by_count, "caveat": CAVEAT}
     write("index.html", "index", table=table, entries=entries, **figures)
-    media = _replayed(entries, folder, videos, progress or Progress())
+    media = _replayed(entries, folder, videos, progress)
     for number, entry in enumerate(entries):
         shown = {env: _telling(entry, episodes) for env, episodes in entry.episodes.items()}
         about = {"entry": entry, "number": number, "media": media}
@@ -78,16 +85,6 @@ def report(
             steps = read_steps(entry.run.requests_file(episode))
             page = f"runs/{_name(episode, number)}.html"
             write(page, "episode", episode=episode, steps=steps, **about)
-    return folder / "index.html"
-
-
-def _claim(folder: Path) -> Path:
-    index = folder / "index.html"
-    ours = index.is_file() and MARK.encode() in index.read_bytes()
-    if folder.exists() and not ours and not (folder.is_dir() and not any(folder.iterdir())):
-        raise UsageError(f"{folder} is neither empty nor a report. Choose another --out.")
-    journal.write_tree(folder, {"index.html": MARK.encode()})
-    return folder
 
 
 def _name(episode: Episode, number: int) -> str:
@@ -124,7 +121,9 @@ def _replayed(entries: list[Entry], folder: Path, most: int, progress: Progress)
             number, episode = call.about
             name = f"{episode.env} episode {episode.index} of {entries[number].method}"
             progress.note(f"{name} is shown without a replay: {error}" if error else name)
-            if not error:
+            if error:
+                shutil.rmtree(folder / "media" / _name(episode, number), ignore_errors=True)
+            else:
                 media[number, episode] = f"../media/{_name(episode, number)}"
     return media
 

@@ -12,8 +12,8 @@ from tampkit.envs.rules import Simulation
 from tampkit.runs.records import Episode
 
 
-def replay_steps(episode: Episode, actions: Any, video: Path | None) -> tuple[str, dict[str, Any]]:
-    """Take the actions again. Returns the final state's fingerprint, and the episode as arrays."""
+def replay_steps(episode: Episode, actions: Any, video: Path | None) -> tuple[bool, dict[str, Any]]:
+    """Take the actions again. Returns whether they end as recorded, and the episode as arrays."""
     simulation = _simulation(episode.env)
     simulation.reset(episode.seed, episode.count)
     observations, rewards = [simulation.vector()], []
@@ -36,14 +36,15 @@ def replay_steps(episode: Episode, actions: Any, video: Path | None) -> tuple[st
     else:
         for action in actions:
             advance(action)
-    return simulation.digest(), {
+    solved = episode.outcome == "solved"
+    return (simulation.digest(), simulation.solved) == (episode.final_state, solved), {
         "observations": observations,
         "actions": actions,
         "rewards": rewards,
         "columns": np.array(_columns(simulation), dtype=str),
         "seed": episode.seed,
         "count": episode.count,
-        "solved": episode.outcome == "solved",
+        "solved": solved,
     }
 
 
