@@ -63,6 +63,19 @@ class Misspelt(Waypoints):
     metadata = {"tampkit": {"horizen": 5}}  # noqa: RUF012
 
 
+class DrawsOnRequest(Waypoints):
+    def __init__(self):
+        super().__init__()
+        self.render_mode = None
+
+    def render(self):
+        return super().render() if self.render_mode == "rgb_array" else None
+
+
+class DoesNotDraw(Waypoints):
+    render = gymnasium.Env.render
+
+
 class Leaks(Waypoints):
     def reset(self, *, seed=None, options=None):
         self.kept = [*getattr(self, "kept", []), np.ones(400 * 2**20, np.uint8)]

@@ -1,5 +1,6 @@
 """The verbs that act on a run which has already begun."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,8 +12,12 @@ from tampkit.errors import UsageError
 from tampkit.evaluation.scoring import open_run, unplayed
 from tampkit.evaluation.statistics import Result
 from tampkit.progress import Progress
+from tampkit.runs.folder import MANIFEST
 from tampkit.synthesis import synthesize
 from tampkit.synthesis.workspace import agent_sandbox
+
+START_SECONDS = 5
+"""How long `execute` waits for the folder of a run that a script has only just started."""
 
 
 def resume(run: str | Path, *, progress: Progress | None = None) -> Result:
@@ -51,6 +56,9 @@ def execute(run: str | Path, command: Sequence[str]) -> int:
 
     The command uses this process's standard streams. Returns its exit code.
     """
+    deadline = time.monotonic() + START_SECONDS
+    while not Path(run, MANIFEST).expanduser().exists() and time.monotonic() < deadline:
+        time.sleep(external.POLL_SECONDS)
     opened = open_run(run)
     if gateway := external.find_gateway(opened):
         if opened.manifest.kind == "act":

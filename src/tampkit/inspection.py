@@ -25,13 +25,13 @@ Trial = Call[tuple[str, str]]
 """About a subject and a claim. It returns nothing if that holds, or else findings of its own."""
 
 
-def describe(env: str) -> str:
+def describe(env: str | Path) -> str:
     """What an agent is told about an environment or a task, in Markdown."""
     spec = catalog.find(env)
     return handbook(spec.file) if isinstance(spec, TaskSpec) else description(spec.name)
 
 
-def check(env: str) -> list[Finding]:
+def check(env: str | Path) -> list[Finding]:
     """Try an environment, a task, or each member of a suite, as a run will use it."""
     return _side_by_side([_trial(spec) for spec in catalog.environments(env)])
 

@@ -37,6 +37,8 @@ def test_a_flaw_is_named(name, flaw):
         (odd_env("missing"), "no function or class named 'missing'"),
         ("no_such_module:make", "Cannot import no_such_module"),
         ("nowhere.py:make", "There is no file"),
+        ("puck.py", "puck.py:FACTORY"),
+        (dict, "is not a name"),
         ("builtins:dict", "no Gymnasium environment"),
     ],
 )
@@ -62,3 +64,18 @@ def test_a_module_in_the_working_directory_is_found_again_from_elsewhere(tmp_pat
     call = ["evaluate", "waypoints:Waypoints", "--program", SOLVER, "--episodes", 1]
     assert cli(*call, "--out", tmp_path, cwd=ROOT / "examples").returncode == 0
     assert "as recorded" in cli("replay", tmp_path, cwd="/").stdout
+
+
+def test_an_environment_is_asked_for_arrays_and_one_that_has_none_says_so(tmp_path):
+    options = {"program": SOLVER, "episodes": 1, "counts": [1]}
+    shy, blind = (
+        tampkit.evaluate(odd_env(name), out=tmp_path / name, **options).run
+        for name in ("DrawsOnRequest", "DoesNotDraw")
+    )
+    assert tampkit.replay(shy, video=tmp_path / "a.gif")[0].files[0].stat().st_size
+    with pytest.raises(tampkit.UsageError, match=r"^The environment draws no picture"):
+        tampkit.replay(blind, video=tmp_path / "b.gif")
+
+
+def test_a_task_file_may_be_given_as_a_path():
+    assert "apple" in tampkit.describe(ROOT / "examples" / "tasks" / "two_fruits.toml")

@@ -134,7 +134,8 @@ def test_a_worker_that_leaks_is_replaced(tmp_path):
         ({"seed": -1}, "--seed is -1"),
         ({"time_limit": float("nan")}, "--time-limit is nan"),
         ({"counts": [1, 10**6]}, "object count 1000000"),
-        ({"counts": []}, "--counts is empty"),
+        ({"counts": []}, r"--counts is \[\]. List"),
+        ({"counts": 1}, "--counts is 1. List"),
         ({"program": "nowhere"}, "no program at"),
     ],
 )

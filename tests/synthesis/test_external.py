@@ -219,3 +219,9 @@ class GeneratedApproach:
 """
         agent.shell("cat > approach.py", source)
         assert all("reached" in each.detail for each in tampkit.finish(agent.run).episodes)
+
+
+def test_exec_waits_for_a_run_that_is_only_just_starting(tmp_path, monkeypatch):
+    monkeypatch.setattr("tampkit.continuing.START_SECONDS", 90)
+    with kit.started("synthesize", WAYPOINTS, "--agent", "external", "--out", tmp_path / "run"):
+        assert tampkit.execute(tmp_path / "run", ["test", "-f", "TASK.md"]) == 0

@@ -26,7 +26,7 @@ MOST_TRIES = 100
 
 
 def act(
-    env: str,
+    env: str | Path,
     *,
     agent: str = "claude",
     model: str | None = None,

@@ -1,7 +1,9 @@
 """Environments and tasks by name."""
 
+from functools import partial
 from pathlib import Path
 
+from tampkit.envs.definitions import of_task
 from tampkit.envs.kinder.specs import SPECS as KINDER
 from tampkit.envs.pddlstream.specs import SPECS as PDDLSTREAM
 from tampkit.envs.protocol import EnvSpec, Spec, TaskSpec
@@ -9,10 +11,14 @@ from tampkit.errors import UsageError, unknown
 
 TASKS = Path(__file__).parents[1] / "home" / "tasks"
 
+
+def _task(name: str, family: str, file: Path) -> TaskSpec:
+    return TaskSpec(name=name, family=family, file=file, definition=partial(of_task, file))
+
+
 CATALOG: tuple[EnvSpec, ...] = (*KINDER, *PDDLSTREAM)
 HOME = tuple(
-    TaskSpec(name=f"T{n}", family="kitchen" if n <= 10 else "house", file=TASKS / f"T{n}.toml")
-    for n in range(1, 14)
+    _task(f"T{n}", "kitchen" if n <= 10 else "house", TASKS / f"T{n}.toml") for n in range(1, 14)
 )
 EVERYTHING: tuple[Spec, ...] = (*CATALOG, *HOME)
 SUITES: dict[str, tuple[Spec, ...]] = {
@@ -24,13 +30,17 @@ SUITES: dict[str, tuple[Spec, ...]] = {
 }
 
 
-def find(name: str) -> Spec:
+def find(name: str | Path) -> Spec:
     """One environment or task: a catalog name in any letter case, a task file or module:factory."""
+    if not isinstance(name, str | Path):
+        raise UsageError(f"{name!r} is not a name. Name your own environment as 'module:factory'.")
+    if (name := str(name)).lower().endswith(".py"):
+        raise UsageError(f"Name the class or function in that file too: {name}:FACTORY")
     if name.lower().endswith(".toml"):
         from tampkit.home.task import load_task
 
         file = Path(name).expanduser().absolute()
-        return TaskSpec(name=load_task(file).name, family="task file", file=file)
+        return _task(load_task(file).name, "task file", file)
     if ":" in name:
         from tampkit.envs.user import user_spec
 
@@ -55,6 +65,6 @@ def lookup(name: str) -> EnvSpec:
     return spec
 
 
-def environments(name: str | None = None) -> tuple[Spec, ...]:
+def environments(name: str | Path | None = None) -> tuple[Spec, ...]:
     """The members of a suite, the one that `name` names, or by default the whole catalog."""
-    return EVERYTHING if name is None else SUITES.get(name.lower()) or (find(name),)
+    return EVERYTHING if name is None else SUITES.get(str(name).lower()) or (find(name),)

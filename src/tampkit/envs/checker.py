@@ -129,6 +129,5 @@ def _has_task(spec: EnvSpec) -> None:
 
 def _draws(simulation: Simulation, count: int) -> None:
     simulation.reset(1, count)
-    frame = simulation.env.render()
-    if np.ndim(frame) != 3 or np.asarray(frame).dtype != np.uint8 or not np.ptp(frame):
-        raise Flaw('render() gave no uint8 RGB picture. Build it with render_mode="rgb_array".')
+    if not np.ptp(simulation.render()):
+        raise Flaw("render() gave a blank picture.")

@@ -53,6 +53,8 @@ class Spec:
     """The object counts that evaluation cycles through."""
     buildable: range | tuple[int, ...] = (1,)
     """Every count for which the simulator builds an instance in reasonable time."""
+    definition: Callable[[], str | None] = lambda: None
+    """A fingerprint of what defines it, where a user can change that."""
 
     @property
     def fixed(self) -> bool:

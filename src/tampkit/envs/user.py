@@ -1,5 +1,6 @@
 """A user's own Gymnasium environment, named as `module:factory` or `path/to/file.py:factory`."""
 
+import contextlib
 import importlib
 import inspect
 import sys
@@ -13,12 +14,19 @@ import msgspec
 import numpy as np
 
 from tampkit import processes
+from tampkit.envs.definitions import of_loaded_code
 from tampkit.envs.protocol import EnvSpec
 from tampkit.errors import UsageError
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Counts = Annotated[tuple[Count, ...], msgspec.Meta(min_length=1)]
 DEFAULT_HORIZON = 1000
+NO_PICTURE = (
+    "The environment draws no picture. Give it a render() that returns an RGB array of uint8, as "
+    'Gymnasium\'s do with render_mode="rgb_array".'
+)
+
+_imported: dict[str, dict[str, Any]] = {}
 
 
 class Metadata(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,6 +59,18 @@ class UserEnvironment:
         solved = info.get("is_success", info.get("success", terminated))
         return self._observation(state), reward, solved, truncated or terminated, info
 
+    def render(self) -> Any:
+        core = getattr(self._env, "unwrapped", self._env)
+        modes = getattr(core, "metadata", {}).get("render_modes", ())
+        if "rgb_array" in modes and getattr(core, "render_mode", None) is None:
+            core.render_mode = "rgb_array"
+        frame: Any = None
+        with contextlib.suppress(NotImplementedError):
+            frame = self._env.render() if hasattr(self._env, "render") else None
+        if np.ndim(frame) != 3 or np.asarray(frame).dtype.kind not in "ui":
+            raise UsageError(NO_PICTURE)
+        return frame
+
     def _observation(self, state: Any) -> Any:
         return state if hasattr(state, "type_features") else np.asarray(state)
 
@@ -63,8 +83,9 @@ def search(directory: Path) -> None:
 
 def user_spec(name: str) -> EnvSpec:
     """The spec of `module:factory`, read from an environment that the factory builds."""
-    if processes.in_child():
-        facts = _read(name)
+    # A child imports the first that it is asked for, and no other: their modules may share names.
+    if processes.in_child() and (name in _imported or not _imported):
+        facts = _imported[name] = _imported.get(name) or _read(name)
     else:
         search(Path.cwd())
         facts = processes.call(_read, name=name)
@@ -76,6 +97,7 @@ def user_spec(name: str) -> EnvSpec:
     return EnvSpec(
         name=name,
         family="user",
+        definition=lambda: facts["definition"],
         counts=counts,
         design_counts=design_counts,
         buildable=range(known[0], max(known[-1], said.max_count or 0) + 1)
@@ -125,7 +147,9 @@ def _read(name: str) -> dict[str, Any]:
         raise UsageError(f'metadata["tampkit"] of {name}: {error}. Keys: {keys}.') from error
     kind = type(getattr(env, "unwrapped", env))
     top = sys.modules[kind.__module__.partition(".")[0]]
+    packages = {top.__name__, str(getattr(factory, "__module__", "")).partition(".")[0]}
     facts = {
+        "definition": of_loaded_code(packages),
         "metadata": msgspec.to_builtins(said),
         "max_episode_steps": getattr(getattr(env, "spec", None), "max_episode_steps", None),
         "docstring": inspect.cleandoc(kind.__doc__ or ""),

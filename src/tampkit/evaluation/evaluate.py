@@ -27,7 +27,7 @@ class _Given:
 
 
 def evaluate(
-    env: str,
+    env: str | Path,
     *,
     program: str | Path | None = None,
     planner: bool = False,
@@ -70,7 +70,7 @@ def evaluate(
     specs: Sequence[Spec] = catalog.environments(env)
     path = None if program is None else Path(program).expanduser().absolute()
     if planner:
-        specs = with_planner(env, specs)
+        specs = with_planner(str(env), specs)
         if path:
             raise UsageError("--planner and --program each choose what to score. Give only one.")
         given = _Given({spec.name: planner_program(spec) for spec in specs}, source=True)

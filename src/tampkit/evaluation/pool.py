@@ -1,5 +1,6 @@
 """Share episodes among worker processes, and retry the ones lost to a fault of ours."""
 
+import shlex
 from collections import Counter
 from collections.abc import Generator, Iterable
 from typing import Any
@@ -8,7 +9,7 @@ import msgspec
 from numpy.typing import NDArray
 
 from tampkit.crew import Call, Crew
-from tampkit.errors import TampkitError
+from tampkit.errors import TampkitError, UsageError
 from tampkit.evaluation import worker
 from tampkit.runs.folder import Run
 from tampkit.runs.records import Episode, Fault, Instance
@@ -36,6 +37,7 @@ def play_all(
             instance, env = call.about, call.about.env
             if not isinstance(result, TampkitError):
                 faults_in_a_row[env] = 0
+                _keep_to_one_version(run, env, result.get("definition"))
                 yield msgspec.convert(result["episode"], Episode), result["actions"]
                 continue
             attempts[instance] += 1
@@ -45,3 +47,17 @@ def play_all(
             elif attempts[instance] < ATTEMPTS:
                 crew.waiting[env].appendleft(call)
             yield Fault(**msgspec.structs.asdict(instance), error=str(result))
+
+
+def _keep_to_one_version(run: Run, env: str, played: str | None) -> None:
+    """Record the version of a user's environment that a worker played, and refuse any other."""
+    settings = run.manifest.settings
+    if played is None or settings.definitions.get(env) == played:
+        return
+    if env in settings.definitions:
+        afresh = shlex.join(["tampkit", "evaluate", env, "--program", str(run.path)])
+        raise UsageError(
+            f"The code of {env} has changed, and one score must not mix two versions. Change it "
+            f"back and resume, or score the program afresh: {afresh}"
+        )
+    run.update(settings=msgspec.structs.replace(settings, definitions={env: played}))

@@ -28,7 +28,7 @@ WORKER_MEMORY = 1.5 * GIB
 def settle(
     specs: Sequence[Spec],
     *,
-    env: str,
+    env: str | Path,
     episodes: int,
     seed: int | None,
     workers: int | None,
@@ -52,8 +52,9 @@ def settle(
     if others.get("source") and isinstance(specs[0], TaskSpec):
         raise UsageError("--source is not for tasks in the home, where a program has sensors only.")
     return Settings(
-        env=specs[0].name if len(specs) == 1 else env.lower(),
+        env=specs[0].name if len(specs) == 1 else str(env).lower(),
         counts={spec.name: _counts(spec, counts, alone=len(specs) == 1) for spec in specs},
+        definitions={s.name: str(s.definition()) for s in specs if isinstance(s, TaskSpec)},
         episodes=int(episodes),
         time_limit=float(time_limit),
         workers=int(workers or default_workers(segmenter)),
@@ -129,8 +130,8 @@ def _load(segmenter: str) -> None:
 def _counts(spec: Spec, asked: Sequence[int] | None, alone: bool) -> tuple[int, ...]:
     if asked is None or (spec.fixed and not alone):
         return spec.counts
-    if not len(asked):
-        raise UsageError("--counts is empty. Give object counts such as 1,5, or leave it out.")
+    if np.ndim(asked) != 1 or not len(asked):
+        raise UsageError(f"--counts is {asked!r}. List object counts such as 1,5, or leave it out.")
     for count in asked:
         spec.require_count(count)
     return tuple(map(int, asked))

@@ -16,7 +16,7 @@ from tampkit.runs.records import Instance
 
 
 def work(run: str, instance: dict[str, Any]) -> dict[str, Any]:
-    """Play `instance`. Returns its record and actions."""
+    """Play `instance`. Returns its record, its actions and its environment's `definition`."""
     return _player(run, instance["env"])(Instance(**instance))
 
 
@@ -43,4 +43,5 @@ def _play(
     return {
         "episode": msgspec.to_builtins(episode),
         "actions": np.array(simulation.actions, space.dtype).reshape(-1, *space.shape),
+        "definition": simulation.spec.definition(),
     }

@@ -13,7 +13,7 @@ from scipy.special import bdtr
 from tampkit.errors import UsageError
 from tampkit.evaluation.statistics import Z_95
 from tampkit.reporting import resampling
-from tampkit.reporting.gathering import Replicates, by_env, gather
+from tampkit.reporting.gathering import Entry, Replicates, by_env, gather_apart
 from tampkit.reporting.resampling import Array
 from tampkit.runs.records import Instance
 
@@ -62,9 +62,12 @@ class _Paired:
 
 def compare(a: str | Path, b: str | Path) -> Comparison:
     """Test whether two runs differ, or two folders of replicates such as a study's methods."""
-    (name_a, first), (name_b, second) = _side(a), _side(b)
+    (name_a, first), (name_b, second) = map(_side, (a, b), gather_apart([a, b]))
     if not (shared := [env for env in first if env in second]):
-        raise UsageError(f"{a} has {', '.join(first)}, and {b} has {', '.join(second)}.")
+        raise UsageError(
+            f"{a} has {', '.join(first)}, and {b} has {', '.join(second)}. Evaluate both on one "
+            "environment, with no edit to it in between."
+        )
     rng = np.random.default_rng(0)
     pairs = [pair for env in shared if (pair := _pair(env, first[env], second[env], rng))]
     if not pairs:
@@ -76,14 +79,14 @@ def compare(a: str | Path, b: str | Path) -> Comparison:
     return Comparison(name_a, name_b, results, _difference("all", pairs))
 
 
-def _side(path: str | Path) -> tuple[str, dict[str, Replicates]]:
-    entries = [entry for entry in gather([path]) if entry.status != "no program"]
+def _side(path: str | Path, runs: list[Entry]) -> tuple[str, dict[str, Replicates]]:
+    entries = [entry for entry in runs if entry.status != "no program"]
     for entry in (entry for entry in entries if not entry.episodes):
         raise UsageError(f"{entry.run.path} is not complete. See: {entry.run.command('resume')}")
     if len(methods := list(dict.fromkeys(entry.method for entry in entries))) != 1:
         found = ", ".join(methods) or "no program"
         raise UsageError(f"{path} holds {found}. Give a run, or the folder of one method.")
-    return methods[0], {env: runs[methods[0]] for env, runs in by_env(entries).items()}
+    return methods[0], {env: each[methods[0]] for env, each in by_env(entries).items()}
 
 
 def _pair(env: str, a: Replicates, b: Replicates, rng: np.random.Generator) -> _Paired | None:

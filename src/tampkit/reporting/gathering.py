@@ -1,8 +1,10 @@
 """The runs under some paths, each with the name of its method."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -50,20 +52,25 @@ Replicates = list[list[Episode]]
 
 def gather(paths: Sequence[str | Path]) -> list[Entry]:
     """Every run in `paths`, which are runs, studies or folders that hold either."""
-    folders: dict[Path, None] = {}
-    for path in (Path(path).expanduser() for path in paths):
-        if not (found := list(_run_folders(path.resolve()))):
-            raise UsageError(f"There is no run in {path}. Give a run, or a folder that holds some.")
-        folders |= dict.fromkeys(found)
+    return list({entry.run.path: entry for entry in chain(*gather_apart(paths))}.values())
+
+
+def gather_apart(paths: Sequence[str | Path]) -> list[list[Entry]]:
+    """The runs in each path. An environment's name means the same one in all of them."""
+    groups = [_runs_in(path) for path in paths]
+    folders = [run.path for run in chain(*groups)]
     studies = {up for folder in folders for up in folder.parents[2:3] if (up / STUDY).is_file()}
-    names = {study / job.folder: job.method for study in studies for job in _jobs(study)}
-    entries = []
-    for run in map(Run, folders):
+    methods = {study / job.folder: job.method for study in studies for job in _jobs(study)}
+    names = _env_names(chain(*groups))
+
+    def entry(run: Run) -> Entry:
         episodes: dict[str, list[Episode]] = {}
         for episode in run.episodes() if run.manifest.status == "complete" else ():
             episodes.setdefault(episode.env, []).append(episode)
-        entries.append(Entry(names.get(run.path) or method_of(run.manifest), run, episodes))
-    return entries
+        named = {names[_version(run, env)]: each for env, each in episodes.items()}
+        return Entry(methods.get(run.path) or method_of(run.manifest), run, named)
+
+    return [list(map(entry, runs)) for runs in groups]
 
 
 def by_env(entries: Sequence[Entry]) -> dict[str, dict[str, Replicates]]:
@@ -92,6 +99,34 @@ def method_of(manifest: Manifest) -> str:
     if own := [counts for env, counts in settings.counts.items() if counts != papers.get(env, ())]:
         notes.append(f"counts={','.join(map(str, own[0]))}")
     return f"{name} ({', '.join(notes)})" if notes else name
+
+
+def _version(run: Run, env: str) -> tuple[str, str]:
+    """What tells an environment from others, however its file was spelt."""
+    settings = run.manifest.settings
+    definition = settings.definitions.get(env, "")
+    return env.rpartition(":")[2] if definition and settings.directory else env, definition
+
+
+def _env_names(runs: Iterable[Run]) -> dict[tuple[str, str], str]:
+    """A name for each version of each environment, so that no two are pooled or paired."""
+    names: dict[tuple[str, str], str] = {}
+    for run in runs:
+        for env in run.manifest.settings.counts:
+            names.setdefault(_version(run, env), env)
+    versions = Counter(name for (_, definition), name in names.items() if definition)
+    return {
+        key: f"{name} (version {key[1][:6]})" if key[1] and versions[name] > 1 else name
+        for key, name in names.items()
+    }
+
+
+def _runs_in(path: str | Path) -> list[Run]:
+    if not isinstance(path, str | Path):
+        raise UsageError(f"{path!r:.200} is not a path. Give each run as an argument of its own.")
+    if not (found := list(_run_folders(Path(path).expanduser().resolve()))):
+        raise UsageError(f"There is no run in {path}. Give a run, or a folder that holds some.")
+    return list(map(Run, found))
 
 
 def _run_folders(path: Path) -> Iterator[Path]:

@@ -170,6 +170,11 @@ class Run:
 
     def _read_manifest(self) -> Manifest:
         file = self.path / MANIFEST
+        if not file.is_file() and (self.path / STUDY).is_file():
+            raise UsageError(
+                f"{self.path} is a study. Give one of the runs in it, or to resume it: "
+                f"tampkit study FILE --out {shlex.quote(str(self.path))}"
+            )
         if not file.is_file():
             raise UsageError(f"{self.path} is not a run folder: it has no {MANIFEST}.")
         try:

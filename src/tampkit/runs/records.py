@@ -63,6 +63,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     env: str
     counts: dict[str, tuple[int, ...]]
     """The counts to cycle through, for each environment."""
+    definitions: dict[str, str] = {}
+    """The version of each task, and of a user's environment once it has been played."""
     episodes: int
     time_limit: float
     workers: int

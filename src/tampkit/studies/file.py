@@ -68,13 +68,14 @@ def _jobs(label: str, method: dict[str, Any], file: dict[str, Any]) -> Iterator[
         shared = {key: file[key] for key in SHARED if key in file and key in parameters}
         for key in ("counts",) * spec.fixed + AT_HOME * (not _at_home(spec)):
             shared.pop(key, None)
+        version = spec.definition()
         for name, setting in _settings(label, own):
             options = {"env": target} | _checked(verb, shared | setting)
             default = parameters["budget"].default if "budget" in parameters else 0.0
             budget = float(options.get("budget", default))
             for replicate in range(_typed("replicates", replicates, Replicates)):
                 folder = f"{slug(name)}/{slug(spec.name)}/{replicate}"
-                yield Job(folder, name, spec.name, replicate, verb, options, budget)
+                yield Job(folder, name, spec.name, replicate, verb, options, budget, None, version)
 
 
 def _members(name: str, whole: bool) -> list[tuple[str, Spec]]:
@@ -84,7 +85,8 @@ def _members(name: str, whole: bool) -> list[tuple[str, Spec]]:
     """
     specs = catalog.environments(name)
     if whole and len(specs) > 1 and _at_home(specs[0]):
-        return [(name.lower(), dataclasses.replace(specs[0], name=name.lower()))]
+        suite = dataclasses.replace(specs[0], name=name.lower(), definition=lambda: None)
+        return [(suite.name, suite)]
     return [(spec.name if spec in catalog.EVERYTHING else name, spec) for spec in specs]
 
 

@@ -11,6 +11,7 @@ import msgspec
 from tampkit.acting.act import act
 from tampkit.agents import ledger
 from tampkit.continuing import resume
+from tampkit.envs import user
 from tampkit.errors import NoProgram, UsageError
 from tampkit.evaluation.evaluate import evaluate
 from tampkit.runs import journal
@@ -36,6 +37,8 @@ class Job(msgspec.Struct, frozen=True):
     budget: float = 0.0
     program: str | None = None
     """The SHA-256 of the program that it evaluates."""
+    definition: str | None = None
+    """The version of its task, or of a user's environment."""
 
     def status(self, study: Path) -> Status:
         folder = study / self.folder
@@ -50,11 +53,17 @@ class Job(msgspec.Struct, frozen=True):
         return ledger.total(study / self.folder) if self.budget else 0.0
 
 
+def enter(directory: Path) -> None:
+    """Take paths and modules from a study file's folder."""
+    os.chdir(directory)
+    user.search(directory)
+
+
 def carry_out(study: str, directory: str, seed: int, job: dict[str, Any]) -> None:
     """Start or resume a job. For a `processes.Child`, as it changes to the study file's folder."""
     if not Path(study, STUDY).is_file() or not Path(directory).is_dir():
         raise UsageError(f"Every node must see the same {study} and {directory}. Share them.")
-    os.chdir(directory)
+    enter(Path(directory))
     folder = Path(study, job["folder"])
     try:
         if (folder / MANIFEST).exists():

@@ -157,10 +157,12 @@ def _read_index(folder: Path, seed: int | None, jobs: list[Job]) -> _Index | Non
     otherwise = "Change it back, or choose another --out."
     if seed not in (None, index.seed):
         raise UsageError(f"{folder} began with seed = {index.seed}, not {seed}. {otherwise}")
-    now = {(job.method, job.env): _identity(job) for job in jobs}
+    now = {(job.method, job.env): job for job in jobs}
     for job in index.jobs:
-        then = _identity(job)
-        wanted = now.get((job.method, job.env), then)
+        latest = now.get((job.method, job.env), job)
+        if job.definition not in (None, latest.definition):
+            raise UsageError(f"{job.env} has been edited since it began in {folder}. {otherwise}")
+        then, wanted = _identity(job), _identity(latest)
         for key in (key for key in then | wanted if then.get(key) != wanted.get(key)):
             raise UsageError(
                 f"{job.method} on {job.env} began in {folder} with another {key}: "
@@ -170,7 +172,7 @@ def _read_index(folder: Path, seed: int | None, jobs: list[Job]) -> _Index | Non
 
 
 def _identity(job: Job) -> dict[str, Any]:
-    """All that can change a job's episodes."""
+    """All in the study file that can change a job's episodes."""
     return job.options | {"workers": None, "verb": job.verb, "program": job.program}
 
 

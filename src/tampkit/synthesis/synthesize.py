@@ -21,7 +21,7 @@ from tampkit.synthesis import attempt, selection, workspace
 
 
 def synthesize(
-    env: str,
+    env: str | Path,
     *,
     agent: str = "claude",
     model: str | None = None,
@@ -64,7 +64,7 @@ def synthesize(
     specs = catalog.environments(env)
     spec = specs[0] if isinstance(specs[0], EnvSpec) else None
     if spec and len(specs) > 1:
-        raise catalog.not_one(env)
+        raise catalog.not_one(str(env))
     settings = schedule.settle(
         specs,
         env=env,
