@@ -9,6 +9,8 @@ from tampkit.sandbox.mounts import PACKAGE, SITE, Detour, Mount, library_mounts
 
 MESHES = "kinder/envs/dynamic3d/models/assets"
 """A reset writes the meshes that it generates under here."""
+CATALOG = ("envs", "errors.py", "toml.py")
+"""All of tampkit that the catalog imports."""
 
 
 def with_source(sandbox: Sandbox, spec: EnvSpec) -> Sandbox:
@@ -26,6 +28,6 @@ def with_planning(sandbox: Sandbox) -> Sandbox:
 
     These hold the held-out counts, so this is never for an agent or its program.
     """
-    ours = (Mount(PACKAGE / name, f"{SITE}/tampkit/{name}") for name in ("envs", "errors.py"))
+    ours = (Mount(PACKAGE / name, f"{SITE}/tampkit/{name}") for name in CATALOG)
     libraries = library_mounts(["bilevel-planning"], [])
     return sandbox.extend(mount for mount in (*ours, *libraries) if mount not in sandbox.mounts)
