@@ -92,6 +92,20 @@ def test_picking_through_the_cup_is_refused_before_any_motion(tmp_path):
     assert lines(run / "episodes.jsonl")[0]["outcome"] == "gave_up"
 
 
+def test_a_kill_while_notes_are_written_loses_neither_the_episode_nor_anyones_notes(tmp_path):
+    run, notes = tmp_path / "run", tmp_path / "NOTES.md"
+    notes.write_text("Kept.\nWrong.\n")
+    options = ["--agent", "external", "--seed", SEED, "--memory", tmp_path, "--out", run]
+    with kit.started("act", "T1", *options):
+        kit.until((run / "run.json").exists)
+        cli("exec", run, "--", "python", "-", input=WRITE_THE_PROBLEM + FIND_AND_CARRY)
+        cli("exec", run, "--", "sed", "-i", "s/Wrong/Right/", "NOTES.md")
+        kit.until(lambda: any(run.glob("agents/T1/0/ended-*")))
+    notes.write_text("Kept.\nWrong.\nAdded meanwhile.\n")
+    assert [each.outcome for each in tampkit.resume(run).episodes] == ["solved"]
+    assert notes.read_text() == "Kept.\nRight.\nAdded meanwhile.\n"
+
+
 def test_a_killed_run_starts_its_episode_again_on_what_is_left(tmp_path, scripted_model):
     first = [shell("touch working; sleep 600")]
     model = scripted_model(itertools.chain(first, itertools.repeat(shell("ls"))))

@@ -2,7 +2,7 @@
 
 import contextlib
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -39,14 +39,21 @@ class Stage:
 
 
 @contextlib.contextmanager
-def open_stage(run: Run, instance: Instance) -> Iterator[Stage]:
+def open_stage(
+    run: Run, instance: Instance, on_end: Callable[[dict[str, Any]], None]
+) -> Iterator[Stage]:
     """Build the instance's world, and serve it until the episode ends."""
+
+    def outcome() -> dict[str, Any]:
+        on_end(played := child.result())
+        return played
+
     with gateway.socket_path() as address, ThreadPoolExecutor(1) as waiter, Child() as child:
         where = {"run": str(run.path), "address": str(address), **msgspec.to_builtins(instance)}
         child.begin(_build, **where)
         child.result()
         child.begin(_serve, **where)
-        yield Stage(address, waiter.submit(child.result))
+        yield Stage(address, waiter.submit(outcome))
 
 
 def lay_workspace(run: Run, text: str) -> None:

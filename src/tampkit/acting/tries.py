@@ -1,6 +1,8 @@
 """One instance with a live agent: a try, and another for as long as it fails and may go on."""
 
+import io
 import itertools
+import json
 import threading
 from pathlib import Path
 from typing import Any
@@ -30,46 +32,76 @@ def play_instance(
     """Play until it is solved, or the tries or the money are used up. Records the last try."""
     folder, most = run.agent_folder(instance), run.manifest.settings.until_solved
     while True:
-        _set_aside(run, instance, "interrupted")
         number = len(run.failed_tries(instance)) + 1
-        episode, actions = _try(run, instance, agent, progress)
+        saved = folder / f"ended-{number}.npz"
+        episode, actions = _try(run, instance, agent, saved, progress)
         if not agent:
             run.add(episode, actions)
+            saved.unlink()
             return episode
         episode = msgspec.structs.replace(episode, cost_usd=(spent := ledger.total(folder)))
         if episode.outcome == "solved" or number >= most or spent >= agent.budget:
             tries = number if most > 1 else None
             run.add(episode := msgspec.structs.replace(episode, tries=tries), actions)
             run.workspace.rename(folder / "workspace")
+            saved.unlink()
             return episode
         progress.note(f"Try {number} of {most}: {episode.outcome}")
         journal.append(folder / "tries.jsonl", episode)
         np.save(_set_aside(run, instance, "try") / "actions.npy", actions)
+        saved.unlink()
 
 
 def _try(
-    run: Run, instance: Instance, agent: AgentSettings | None, progress: Progress
+    run: Run, instance: Instance, agent: AgentSettings | None, saved: Path, progress: Progress
 ) -> tuple[Episode, Any]:
+    """Play, unless the try had ended and been `saved` before a kill. Then keep the notes."""
     settings, folder = run.manifest.settings, run.agent_folder(instance)
     kept = Path(settings.memory or folder) if settings.memory or settings.until_solved > 1 else None
+    if not saved.exists():
+        _set_aside(run, instance, "interrupted")
+        _play(run, instance, agent, kept, saved, progress)
+    with np.load(saved) as file:
+        facts, actions = json.loads(str(file["facts"])), file["actions"]
+        handed = file["handed"].tobytes()
+    if kept and not memory.take_back(run.workspace, kept, handed):
+        progress.note(
+            f"The agent's {memory.NOTES} is missing, empty or too long, so it is not kept."
+        )
+    usage = _usage(ledger.entries(folder)[facts["earlier_requests"] :]) if agent else {}
+    return msgspec.convert(facts["episode"] | usage, Episode), actions
+
+
+def _play(
+    run: Run,
+    instance: Instance,
+    agent: AgentSettings | None,
+    kept: Path | None,
+    saved: Path,
+    progress: Progress,
+) -> None:
+    """The try is saved the moment that it ends, as its agent may go on to write notes."""
+    settings, folder = run.manifest.settings, run.agent_folder(instance)
     notes = memory.NOTES if kept else None
     text = handbook(run.task_file(instance.env), settings.method, settings.clock, notes=notes)
     lay_workspace(run, text)
-    if kept:
-        memory.hand_over(kept, run.workspace)
+    handed = np.frombuffer(memory.hand_over(kept, run.workspace) if kept else b"", np.uint8)
     earlier = len(ledger.entries(folder))
-    with open_stage(run, instance) as stage:
+
+    def save(played: dict[str, Any]) -> None:
+        facts = json.dumps({"episode": played["episode"], "earlier_requests": earlier})
+        np.savez(content := io.BytesIO(), facts=facts, actions=played["actions"], handed=handed)
+        folder.mkdir(parents=True, exist_ok=True)
+        journal.replace(saved, content.getvalue())
+
+    with open_stage(run, instance, save) as stage:
         if agent:
             _let_agent_work(run, stage, agent, folder, text, notes, progress)
         else:
             progress.note(fill(TEMPLATES / "external.md", run=run, notes=notes))
             external.wait(run, stage.address, over=lambda: not notes and stage.played.done())
             stage.ask("give_up", reason="The run was finished before the task was done.")
-        played = stage.played.result()
-    if kept and not memory.take_back(run.workspace, kept):
-        progress.note(f"The agent's {notes} is missing, empty or too long, so it is not kept.")
-    record = played["episode"] | (_usage(ledger.entries(folder)[earlier:]) if agent else {})
-    return msgspec.convert(record, Episode), played["actions"]
+        stage.played.result()
 
 
 def _let_agent_work(
