@@ -53,8 +53,8 @@ def test_an_environment_is_known_by_its_code_and_not_by_its_spelling(rules, tmp_
     evaluate(ENV, "c")
     with pytest.raises(tampkit.UsageError, match=r"a has mine.py:Mine \(version"):
         tampkit.compare("a", "c")
-    pooled = by_env(gather(["a", "b", "c"])).values()
-    assert [len(runs) for methods in pooled for runs in methods.values()] == [2, 1]
+    a, b, c = (entry.envs for entry in gather(["a", "b", "c"]))
+    assert a == b != c
 
 
 def test_versions_of_a_task_get_rows_of_their_own(tmp_path):

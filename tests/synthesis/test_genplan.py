@@ -123,6 +123,7 @@ def test_a_local_server_needs_no_key_and_half_a_stream_is_asked_again(
     assert result.results[0].solved == 4
     states = [each["state"] for each in lines(result.run / "ledger.jsonl")]
     assert [state for state in states if state != "pending"][2:] == ["estimated", "metered"]
+    assert 0 < result.to_json()["estimated_usd"] < result.cost_usd
 
 
 @both

@@ -8,6 +8,7 @@ import msgspec
 
 from tampkit.acting import memory as notes
 from tampkit.acting.tries import play_instance
+from tampkit.agents import ledger
 from tampkit.agents.choice import WITH_TOOLS, choose, managed
 from tampkit.agents.session import preflight
 from tampkit.agents.settings import Price
@@ -81,7 +82,10 @@ def act(
     )
     recorded = choose(agent, WITH_TOOLS, model=model, effort=effort, budget=budget, price=price)
     if not recorded["enforced"] and len(specs) * episodes * until_solved > 1:
-        raise UsageError("An external agent plays one episode a run, so that each starts afresh.")
+        raise UsageError(
+            "An external agent plays one episode a run, so that each starts afresh. Give it one "
+            "task, and no --episodes or --until-solved."
+        )
     require_sandbox()
     if folder:
         notes.require(folder)
@@ -115,4 +119,5 @@ def play(run: Run, progress: Progress) -> Result:
         progress.note(f"{episode.env} episode {episode.index}: {episode.outcome}")
     result = result_of(run)
     cost = math.fsum(episode.cost_usd or 0 for episode in result.episodes) if agent else None
-    return dataclasses.replace(result, cost_usd=cost, has_agent=True)
+    guessed = ledger.estimated(run.path)
+    return dataclasses.replace(result, cost_usd=cost, has_agent=True, estimated_usd=guessed)

@@ -1,9 +1,10 @@
 """A run's spend, written down before it happens."""
 
 import math
+from collections.abc import Collection
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 
@@ -12,6 +13,7 @@ from tampkit.runs import journal
 
 FILE = "ledger.jsonl"
 State = Literal["pending", "metered", "estimated", "unbilled"]
+ESTIMATES: tuple[State, ...] = ("pending", "estimated")
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -30,13 +32,19 @@ def entries(folder: Path) -> list[Entry]:
     return list({entry.request: entry for entry in journal.read(folder / FILE, Entry)}.values())
 
 
-def total(folder: Path) -> float:
+def total(folder: Path, states: Collection[State] = get_args(State)) -> float:
     """US dollars spent by the run in `folder`, with its attempts or its episodes' agents.
 
     A request in flight counts at its estimate.
     """
     places = [folder, *folder.glob("attempts/*"), *folder.glob("agents/*/*")]
-    return math.fsum(entry.cost_usd for place in places for entry in entries(place))
+    requests = (entry for place in places for entry in entries(place))
+    return math.fsum(entry.cost_usd for entry in requests if entry.state in states)
+
+
+def estimated(folder: Path) -> float:
+    """The part of `total` that the provider has not reported."""
+    return total(folder, ESTIMATES)
 
 
 class Ledger:

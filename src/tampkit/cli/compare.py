@@ -31,6 +31,10 @@ def compare(a: str, b: str, as_json: bool) -> None:
         tested = ["{:+.1%} to {:+.1%}".format(*each.interval), f"{each.p_value:.2g}"]
         rows.append([*counted, *scores, *tested])
     lines = [printable(f"A: {result.a}\nB: {result.b}\n"), table(rows, right=range(1, 8))]
+    for side, runs in zip("AB", result.no_program, strict=True):
+        lines += [f"\nRuns of {side} that left no program, and are not counted: {runs}"] * bool(
+            runs
+        )
     for side, only in (("A", result.overall.only_a), ("B", result.overall.only_b)):
         lines += [f"\nOnly {side} solves {len(only)}:"] * bool(only)
         for one in only[:INSTANCES_SHOWN]:

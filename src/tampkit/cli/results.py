@@ -30,18 +30,19 @@ def _report(result: Result) -> str:
     if len(result.results) > 1:
         facts.insert(0, f"Mean success: {fmean(each.success for each in result.results):.1%}")
     if result.has_agent:
-        metered = result.cost_usd is not None
-        facts.insert(
-            0,
-            f"Cost: ${result.cost_usd:.2f}"
-            if metered
-            else "Cost: unknown, as the agent was external",
-        )
+        facts.insert(0, f"Cost: {_cost(result)}")
     if not run.manifest.sandboxed:
         facts.append("The program ran without a sandbox.")
     cells = [list(rows[0]), *(list(row.values()) for row in rows)]
     scores = table(cells, right=range(1, len(rows[0]) - 1))
     return "\n\n".join([*failures, scores, printable("\n".join(facts))])
+
+
+def _cost(result: Result) -> str:
+    if result.cost_usd is None:
+        return "unknown, as the agent was external"
+    guess = f", of which ${result.estimated_usd:.2f} is a high estimate of unreported usage"
+    return f"${result.cost_usd:.2f}{guess * bool(result.estimated_usd)}"
 
 
 def _row(env: str, count: object, summary: Summary) -> dict[str, str]:

@@ -49,6 +49,8 @@ class Result:
     cost_usd: float | None = None
     """What the agent spent. None if there was no agent, or its spend was not metered."""
     has_agent: bool = False
+    estimated_usd: float = 0.0
+    """The part of `cost_usd` that is a high estimate, as the provider reported no usage."""
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{s.env} {s.solved}/{s.episodes}" for s in self.results)
@@ -59,6 +61,7 @@ class Result:
         keys = ("env", "episodes", "solved", "success", "interval", "policy_seconds")
         results = [{key: getattr(summary, key) for key in keys} for summary in self.results]
         cost = {"cost_usd": self.cost_usd} if self.has_agent else {}
+        cost |= {"estimated_usd": self.estimated_usd} if self.estimated_usd else {}
         return {"run": str(self.run), "results": results, **cost}
 
 

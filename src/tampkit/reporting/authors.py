@@ -27,6 +27,7 @@ class Author:
     """Who spoke (prompt, agent, command or output), and the text."""
     cut_short: bool
     cost_usd: float
+    estimated_usd: float
     tokens: tuple[int, int]
     charts: list[charts.Chart]
     revisions: list[Revision]
@@ -45,7 +46,8 @@ def read_author(title: str, folder: Path, revisions: list[Revision]) -> Author:
         drawn.append(charts.chart({"spend": points}, "dollars", "Requests", ticks))
     tokens = sum(r.tokens.input for r in requests), sum(r.tokens.output for r in requests)
     cut_short = len(turns) > MOST_TURNS
-    return Author(title, turns[:MOST_TURNS], cut_short, spent[-1], tokens, drawn, revisions)
+    costs = spent[-1], sum(r.cost_usd for r in requests if r.state in ledger.ESTIMATES)
+    return Author(title, turns[:MOST_TURNS], cut_short, *costs, tokens, drawn, revisions)
 
 
 def _turns(path: Path) -> Iterator[tuple[str, str]]:

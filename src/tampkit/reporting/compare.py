@@ -13,7 +13,7 @@ from scipy.special import bdtr
 from tampkit.errors import UsageError
 from tampkit.evaluation.statistics import Z_95
 from tampkit.reporting import resampling
-from tampkit.reporting.gathering import Entry, Replicates, by_env, gather_apart
+from tampkit.reporting.gathering import Entry, Replicates, by_env, gather_apart, without_program
 from tampkit.reporting.resampling import Array
 from tampkit.runs.records import Instance
 
@@ -44,6 +44,8 @@ class Comparison:
     """One for each environment that they share."""
     overall: Difference
     """Over all shared instances."""
+    no_program: tuple[int, int]
+    """Each side's runs that are left out, because their agent left no program."""
 
     def to_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -62,7 +64,8 @@ class _Paired:
 
 def compare(a: str | Path, b: str | Path) -> Comparison:
     """Test whether two runs differ, or two folders of replicates such as a study's methods."""
-    (name_a, first), (name_b, second) = map(_side, (a, b), gather_apart([a, b]))
+    sides = gather_apart([a, b])
+    (name_a, first), (name_b, second) = map(_side, (a, b), sides)
     if not (shared := [env for env in first if env in second]):
         raise UsageError(
             f"{a} has {', '.join(first)}, and {b} has {', '.join(second)}. Evaluate both on one "
@@ -76,7 +79,8 @@ def compare(a: str | Path, b: str | Path) -> Comparison:
             "--counts, which are in its run.json."
         )
     results = [_difference(pair.env, [pair]) for pair in pairs]
-    return Comparison(name_a, name_b, results, _difference("all", pairs))
+    lost_a, lost_b = (without_program(side).total() for side in sides)
+    return Comparison(name_a, name_b, results, _difference("all", pairs), (lost_a, lost_b))
 
 
 def _side(path: str | Path, runs: list[Entry]) -> tuple[str, dict[str, Replicates]]:

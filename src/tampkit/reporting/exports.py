@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tampkit.reporting.tables import Table
@@ -12,18 +13,24 @@ LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n":
 LATEX |= {"[": "{[}", "]": "{]}", "*": "{*}"} | {sign: f"\\{sign}" for sign in "&%$#_{}"}
 
 
-def exports(table: Table) -> dict[str, bytes]:
-    return {"table.csv": _scores(table), "counts.csv": _counts(table), "table.tex": _latex(table)}
+Missing = Counter[tuple[str, str]]
+"""By environment and method, the runs whose agent left no program."""
 
 
-def _scores(table: Table) -> bytes:
+def exports(table: Table, missing: Missing) -> dict[str, bytes]:
+    files = {"table.csv": _scores(table, missing), "counts.csv": _counts(table)}
+    return files | {"table.tex": _latex(table, missing)}
+
+
+def _scores(table: Table, missing: Missing) -> bytes:
     head = ["env", "method", "runs", "episodes", "success", "low", "high", "policy_seconds"]
-    rows = (
-        [env, method, c.runs, c.pooled.episodes, c.success, *c.interval, c.pooled.policy_seconds]
+    rows: dict[tuple[str, str], list[object]] = {
+        (env, method): [c.runs, c.pooled.episodes, c.success, *c.interval, c.pooled.policy_seconds]
         for env, cells in table.cells.items()
         for method, c in cells.items()
-    )
-    return _csv([head, *rows])
+    }
+    rows |= {key: [0, 0, "", "", "", ""] for key in missing if key not in rows}
+    return _csv([[*head, "no_program"], *([*key, *row, missing[key]] for key, row in rows.items())])
 
 
 def _counts(table: Table) -> bytes:
@@ -46,7 +53,7 @@ def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _latex(table: Table) -> bytes:
+def _latex(table: Table, missing: Missing) -> bytes:
     def line(name: str, cells: Iterable[str]) -> str:
         return " & ".join([_escaped(name), *cells]) + r" \\"
 
@@ -61,7 +68,13 @@ def _latex(table: Table) -> bytes:
         }
         lines += [r"\hline"] * row.is_mean
         lines.append(line(row.name, (shown.get(method, "--") for method in table.methods)))
-    return "\n".join([*lines, r"\hline", r"\end{tabular}", ""]).encode(errors="replace")
+    lines.append(r"\hline")
+    for (env, method), runs in missing.items():
+        note = _escaped(
+            f"Runs of {method} on {env} that left no program, and are not counted: {runs}"
+        )
+        lines.append(rf"\multicolumn{{{len(table.methods) + 1}}}{{l}}{{\scriptsize {note}}} \\")
+    return "\n".join([*lines, r"\end{tabular}", ""]).encode(errors="replace")
 
 
 def _escaped(text: str) -> str:

@@ -1,43 +1,27 @@
-"""The runs under some paths, each with the name of its method."""
+"""The runs under some paths, grouped by environment, method and replicate."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-import msgspec
-
 from tampkit.envs import catalog
 from tampkit.errors import UsageError
-from tampkit.runs.folder import FAILURE, MANIFEST, STUDY, Run
-from tampkit.runs.records import Episode, Manifest
+from tampkit.reporting.naming import env_names, given_program, method_names, version_of
+from tampkit.runs.folder import FAILURE, MANIFEST, Run
+from tampkit.runs.records import Episode
 
-USUAL = {
-    "time_limit": 60.0,
-    "attempts": 1,
-    "robot": "rby1",
-    "segmenter": "simulator",
-    "clock": "all",
-}
-USUAL |= {"budget": 20.0, "effort": "high", "method": "tampagent", "until_solved": 1}
-"""Settings that a method's name leaves out."""
-
-
-class _Job(msgspec.Struct):
-    folder: str
-    method: str
-
-
-class _Study(msgspec.Struct):
-    jobs: list[_Job]
+Replicates = list[list[Episode]]
+"""The episodes of one method in one environment, for each agent's run or each given program."""
 
 
 @dataclass(frozen=True)
 class Entry:
     method: str
     run: Run
+    envs: list[str]
     episodes: dict[str, list[Episode]]
     """By environment. Empty unless the run is complete: part of a schedule is not a sample."""
 
@@ -46,79 +30,68 @@ class Entry:
         return "no program" if (self.run.path / FAILURE).exists() else self.run.manifest.status
 
 
-Replicates = list[list[Episode]]
-"""The episodes of one method in one environment, run by run."""
-
-
 def gather(paths: Sequence[str | Path]) -> list[Entry]:
     """Every run in `paths`, which are runs, studies or folders that hold either."""
-    return list({entry.run.path: entry for entry in chain(*gather_apart(paths))}.values())
+    return _once(list(chain(*gather_apart(paths))))
 
 
 def gather_apart(paths: Sequence[str | Path]) -> list[list[Entry]]:
-    """The runs in each path. An environment's name means the same one in all of them."""
+    """The runs in each path. A name means the same method or environment in all of them."""
     groups = [_runs_in(path) for path in paths]
-    folders = [run.path for run in chain(*groups)]
-    studies = {up for folder in folders for up in folder.parents[2:3] if (up / STUDY).is_file()}
-    methods = {study / job.folder: job.method for study in studies for job in _jobs(study)}
-    names = _env_names(chain(*groups))
+    methods, names = method_names(list(chain(*groups))), env_names(chain(*groups))
 
     def entry(run: Run) -> Entry:
+        envs = {env: names[version_of(run, env)] for env in run.manifest.settings.counts}
         episodes: dict[str, list[Episode]] = {}
         for episode in run.episodes() if run.manifest.status == "complete" else ():
-            episodes.setdefault(episode.env, []).append(episode)
-        named = {names[_version(run, env)]: each for env, each in episodes.items()}
-        return Entry(methods.get(run.path) or method_of(run.manifest), run, named)
+            episodes.setdefault(envs[episode.env], []).append(episode)
+        return Entry(methods[run.path], run, list(envs.values()), episodes)
 
-    return [list(map(entry, runs)) for runs in groups]
+    return [_once(list(map(entry, runs))) for runs in groups]
 
 
 def by_env(entries: Sequence[Entry]) -> dict[str, dict[str, Replicates]]:
     """By environment, in the catalog's order, and then by method."""
-    grouped: dict[str, dict[str, Replicates]] = {spec.name: {} for spec in catalog.EVERYTHING}
+    runs: dict[str, dict[str, dict[object, Replicates]]] = {s.name: {} for s in catalog.EVERYTHING}
     for entry in entries:
         for env, episodes in entry.episodes.items():
-            grouped.setdefault(env, {}).setdefault(entry.method, []).append(episodes)
-    return {env: methods for env, methods in grouped.items() if methods}
-
-
-def method_of(manifest: Manifest) -> str:
-    """A name that differs wherever the settings do, so that only replicates are pooled."""
-    settings, agent = manifest.settings, manifest.agent or {}
-    if agent:
-        name = " ".join(filter(None, [agent["agent"], agent["model"]])) + "+src" * settings.source
-    elif settings.program:
-        name = f"{Path(settings.program).name} {min(manifest.programs.values())[:6]}"
-    else:
-        name = "Planner" if settings.planner else "Bundled"
-    given = msgspec.structs.asdict(settings) | agent
-    notes = [f"{key}={given[key]}" for key in USUAL if given.get(key) not in (None, USUAL[key])]
-    notes += [f"{key}={given[key]}" for key in ("instruction", "goal") if given[key]]
-    notes += ["with memory"] * bool(settings.memory)
-    papers = {spec.name: spec.counts for spec in catalog.EVERYTHING}
-    if own := [counts for env, counts in settings.counts.items() if counts != papers.get(env, ())]:
-        notes.append(f"counts={','.join(map(str, own[0]))}")
-    return f"{name} ({', '.join(notes)})" if notes else name
-
-
-def _version(run: Run, env: str) -> tuple[str, str]:
-    """What tells an environment from others, however its file was spelt."""
-    settings = run.manifest.settings
-    definition = settings.definitions.get(env, "")
-    return env.rpartition(":")[2] if definition and settings.directory else env, definition
-
-
-def _env_names(runs: Iterable[Run]) -> dict[tuple[str, str], str]:
-    """A name for each version of each environment, so that no two are pooled or paired."""
-    names: dict[tuple[str, str], str] = {}
-    for run in runs:
-        for env in run.manifest.settings.counts:
-            names.setdefault(_version(run, env), env)
-    versions = Counter(name for (_, definition), name in names.items() if definition)
+            replicate = given_program(entry.run, episodes[0].env) or entry.run.path
+            replicates = runs.setdefault(env, {}).setdefault(entry.method, {})
+            replicates.setdefault(replicate, []).append(episodes)
     return {
-        key: f"{name} (version {key[1][:6]})" if key[1] and versions[name] > 1 else name
-        for key, name in names.items()
+        env: {method: list(map(_joined, each.values())) for method, each in methods.items()}
+        for env, methods in runs.items()
+        if methods
     }
+
+
+def without_program(entries: Sequence[Entry]) -> Counter[tuple[str, str]]:
+    """By environment and method, the runs that have no score because their agent left none."""
+    failed = (entry for entry in entries if entry.status == "no program")
+    return Counter((env, entry.method) for entry in failed for env in entry.envs)
+
+
+def _once(entries: list[Entry]) -> list[Entry]:
+    """Of a run and its copies, the first that is complete."""
+    kept: dict[object, Entry] = {}
+    for entry in entries:
+        key = entry.run.manifest.id or entry.run.path, *entry.run.manifest.programs.values()
+        if key not in kept or (entry.episodes and not kept[key].episodes):
+            kept[key] = entry
+    return list(kept.values())
+
+
+def _joined(runs: Replicates) -> list[Episode]:
+    """Runs of one program as one. An instance that always ends the same way counts once."""
+    if len(runs) == 1:
+        return runs[0]
+    repeats: dict[tuple[int, int], list[Episode]] = {}
+    for episode in chain(*runs):
+        repeats.setdefault((episode.seed, episode.count), []).append(episode)
+    differing = (
+        each if len({e.outcome for e in each}) > 1 else each[:1] for each in repeats.values()
+    )
+    return list(chain(*differing))
 
 
 def _runs_in(path: str | Path) -> list[Run]:
@@ -134,10 +107,3 @@ def _run_folders(path: Path) -> Iterator[Path]:
         folders[:] = [] if MANIFEST in files else sorted(f for f in folders if f[0] != ".")
         if MANIFEST in files:
             yield Path(root)
-
-
-def _jobs(study: Path) -> list[_Job]:
-    try:
-        return msgspec.json.decode((study / STUDY).read_bytes(), type=_Study).jobs
-    except msgspec.DecodeError as error:
-        raise UsageError(f"{study / STUDY} is damaged: {error}.") from None

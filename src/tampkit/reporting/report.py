@@ -16,7 +16,7 @@ from tampkit.progress import Progress
 from tampkit.reporting import charts
 from tampkit.reporting.authors import Author, read_author
 from tampkit.reporting.exports import exports
-from tampkit.reporting.gathering import Entry, by_env, gather
+from tampkit.reporting.gathering import Entry, by_env, gather, without_program
 from tampkit.reporting.published import CAVEAT
 from tampkit.reporting.publishing import drafted
 from tampkit.reporting.replay import replaying
@@ -59,7 +59,7 @@ def report(
 
 def _write(entries: list[Entry], folder: Path, videos: int, progress: Progress) -> None:
     table = tabulate(by_env(entries))
-    journal.write_tree(folder, exports(table))
+    journal.write_tree(folder, exports(table, without_program(entries)))
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

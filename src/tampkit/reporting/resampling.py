@@ -18,10 +18,15 @@ def instances(replicates: Replicates) -> dict[Key, None]:
 
 
 def grid(replicates: Replicates, keys: Sequence[Key]) -> Array:
-    """(runs, instances): 1 where solved, 0 where failed and NaN where not played."""
-    played = ({(e.seed, e.count): e.outcome == "solved" for e in run} for run in replicates)
-    rows = np.array([[run.get(key, np.nan) for key in keys] for run in played], dtype=float)
-    return rows[~np.isnan(rows).all(axis=1)]
+    """(runs, instances): the fraction of its plays that are solved, and NaN where it has none."""
+    column = {key: place for place, key in enumerate(keys)}
+    rows = []
+    for run in replicates:
+        places = [column.get((each.seed, each.count), len(keys)) for each in run]
+        solved = np.bincount(places, [each.outcome == "solved" for each in run], len(keys) + 1)[:-1]
+        if (plays := np.bincount(places, minlength=len(keys) + 1)[:-1]).any():
+            rows.append(solved / np.where(plays, plays, np.nan))
+    return np.array(rows)
 
 
 def bootstrap(grids: Sequence[Array], rng: np.random.Generator) -> list[Array]:
@@ -32,7 +37,9 @@ def bootstrap(grids: Sequence[Array], rng: np.random.Generator) -> list[Array]:
     for own in np.split(columns, np.cumsum([len(each) for each in grids[:-1]], dtype=int)):
         # Drawing one run fewer than there are undoes the bootstrap's bias for small samples.
         by_run = rng.multinomial(max(len(own) - 1, 1), np.full(len(own), 1 / len(own)), DRAWS)
-        solved, played = ((by_run @ cells * by_instance).sum(1) for cells in (own == 1, own >= 0))
+        solved, played = (
+            (by_run @ cells * by_instance).sum(1) for cells in (own.clip(0), own >= 0)
+        )
         draws.append(np.divide(solved, played, np.full(DRAWS, np.nan), where=played > 0))
     return draws
 

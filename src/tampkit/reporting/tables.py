@@ -28,7 +28,6 @@ class Cell(Score):
 
     pooled: Summary
     by_count: dict[int, Summary]
-    per_run: list[float]
 
 
 @dataclass(frozen=True)
@@ -72,14 +71,11 @@ def tabulate(grouped: dict[str, dict[str, Replicates]]) -> Table:
 
 def _cell(replicates: Replicates, rng: np.random.Generator) -> Cell:
     episodes, keys = list(chain(*replicates)), list(resampling.instances(replicates))
-    pooled, (draws,) = (
-        summarize(episodes),
-        resampling.bootstrap([resampling.grid(replicates, keys)], rng),
-    )
-    score = _score(pooled.success, len(replicates), len(keys), draws)
+    grid = resampling.grid(replicates, keys)
+    success = fmean(np.nanmean(grid, axis=0))
+    score = _score(success, len(replicates), len(keys), *resampling.bootstrap([grid], rng))
     by_count = dict(sorted(summarize_by("count", episodes).items()))
-    per_run = [fmean(each.outcome == "solved" for each in run) for run in replicates]
-    return Cell(**vars(score), pooled=pooled, by_count=by_count, per_run=per_run)
+    return Cell(**vars(score), pooled=summarize(episodes), by_count=by_count)
 
 
 def _mean(cells: list[Cell]) -> Score:

@@ -49,11 +49,11 @@ class Run:
         cls, out: str | Path | None, files: dict[str, bytes], **fields: Any
     ) -> Iterator["Run"]:
         """Make and hold a new folder with `files` in it. `fields` are those of its `Manifest`."""
-        now = datetime.now(UTC)
+        now, token = datetime.now(UTC), secrets.token_hex(8)
         manifest = Manifest(
-            created=now.isoformat(timespec="seconds"), versions=versions(), **fields
+            created=now.isoformat(timespec="seconds"), id=token, versions=versions(), **fields
         )
-        name = f"{now:%Y%m%d-%H%M%S}-{slug(manifest.settings.env)}-{secrets.token_hex(2)}"
+        name = f"{now:%Y%m%d-%H%M%S}-{slug(manifest.settings.env)}-{token[:4]}"
         path = Path(out).expanduser() if out is not None else Path("runs", name)
         try:
             content = journal.readable(manifest)
@@ -148,6 +148,10 @@ class Run:
     def failed_tries(self, instance: Instance) -> list[Episode]:
         """Under `until_solved`, the tries before the one that is recorded as the episode."""
         return journal.read(self.agent_folder(instance) / "tries.jsonl", Episode)
+
+    def restarts(self, instance: Instance) -> int:
+        """How often a live agent's episode was begun again after a kill."""
+        return len(list(self.agent_folder(instance).glob("interrupted-*")))
 
     def attempt_folder(self, number: int) -> Path:
         return self.path / "attempts" / str(number)

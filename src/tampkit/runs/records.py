@@ -103,6 +103,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     kind: Literal["evaluate", "synthesize", "act"]
     status: Status
     created: str
+    id: str = ""
+    """Random, so that a copy of a run is known for one."""
     settings: Settings
     seed: int | None
     """None until the program is frozen, unless one was given."""

@@ -52,7 +52,9 @@ def have_planned(run: Run, agent: AgentSettings, simulator: Path, progress: Prog
                     return
             recent = turns[OPENING_TURNS:][1 - 2 * ROUNDS_KEPT :]
             if (reply := chat.reply([*turns[:OPENING_TURNS], *recent, prompt])) is None:
-                progress.note("The budget is spent. The best candidate is frozen.")
+                progress.note(
+                    "The budget is spent. The best candidate, if there is one, is frozen."
+                )
                 return
             transcript.add({"type": "tampkit.exchange", "prompt": prompt, "reply": reply})
             turns += [prompt, reply]
@@ -80,6 +82,7 @@ def _opening(run: Run, spec: EnvSpec, simulator: Path) -> list[str]:
 def _judge(run: Run, number: int, reply: str, simulator: Path, progress: Progress) -> str:
     """Train a candidate, and leave the best so far in place. Returns feedback unless it passes."""
     if (code := code_in(reply)) is None:
+        progress.note(f"Reply {number} has no whole code block with the program. Was it cut off?")
         return prompts.render("genplan_feedback", failure=None)
     transcript = Transcript(run.path)
     try:

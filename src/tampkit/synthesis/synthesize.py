@@ -124,4 +124,5 @@ def conclude(run: Run, progress: Progress) -> Result:
     if run.manifest.agent is None:
         return result
     cost = ledger.total(run.path) if run.manifest.agent["enforced"] else None
-    return dataclasses.replace(result, cost_usd=cost, has_agent=True)
+    guessed = ledger.estimated(run.path)
+    return dataclasses.replace(result, cost_usd=cost, has_agent=True, estimated_usd=guessed)
