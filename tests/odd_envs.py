@@ -59,6 +59,31 @@ class FallsOver(Waypoints):
         return super().step(action)[0], -1.0, True, False, {"is_success": False}
 
 
+class SaysOnlySuccess(Waypoints):
+    """At count 2 it terminates at once, in failure."""
+
+    def reset(self, *, seed=None, options=None):
+        self.falls = options["object_count"] == 2
+        return super().reset(seed=seed, options=options)
+
+    def step(self, action):
+        state, reward, done, truncated, _ = super().step(action)
+        return state, reward, done or self.falls, truncated, {"success": True} if done else {}
+
+
+class OldGym(Waypoints):
+    def step(self, action):
+        return super().step(action)[:4]
+
+
+def unregistered():
+    return gymnasium.wrappers.TimeLimit(mountain_car().unwrapped, 3000)
+
+
+def cut_short():
+    return gymnasium.wrappers.TimeLimit(Waypoints(), 5)
+
+
 class Misspelt(Waypoints):
     metadata = {"tampkit": {"horizen": 5}}  # noqa: RUF012
 

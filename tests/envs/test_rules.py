@@ -34,3 +34,8 @@ def test_only_the_stated_short_action_is_padded():
     assert rule(np.ones(2))[0].tolist() == [1, 1, 0, 0]
     with pytest.raises(InvalidAction, match=r"shape \(3,\)"):
         rule(np.ones(3))
+
+
+def test_an_action_for_whole_numbers_goes_to_the_nearest():
+    rule = ActionRule(Box(-2, 2, (2,), np.int64))
+    assert rule(np.array([0.99, -1.6]))[0].tolist() == [1, -2]

@@ -3,7 +3,7 @@
 import pytest
 
 import tampkit
-from tests.kit import ROOT, SOLVER, WAYPOINTS, cli, odd_env, program
+from tests.kit import ROOT, SOLVER, WAYPOINTS, cli, manifest, odd_env, program
 
 
 @pytest.mark.parametrize("env", [WAYPOINTS, "Obstruction2D", "PushPullHook2D"])
@@ -37,6 +37,7 @@ def test_a_flaw_is_named(name, flaw):
         (odd_env("missing"), "no function or class named 'missing'"),
         ("no_such_module:make", "Cannot import no_such_module"),
         ("nowhere.py:make", "There is no file"),
+        (odd_env("cut_short"), "TimeLimit that ends it after 5"),
         ("puck.py", "puck.py:FACTORY"),
         (dict, "is not a name"),
         ("builtins:dict", "no Gymnasium environment"),
@@ -79,3 +80,34 @@ def test_an_environment_is_asked_for_arrays_and_one_that_has_none_says_so(tmp_pa
 
 def test_a_task_file_may_be_given_as_a_path():
     assert "apple" in tampkit.describe(ROOT / "examples" / "tasks" / "two_fruits.toml")
+
+
+def test_success_that_is_only_sometimes_reported_gives_no_score(tmp_path):
+    options = {"program": SOLVER, "episodes": 2, "counts": [1, 2], "out": tmp_path}
+    with pytest.raises(tampkit.UsageError, match="is_success"):
+        tampkit.evaluate(odd_env("SaysOnlySuccess"), **options)
+    assert manifest(tmp_path)["status"] != "complete"
+
+
+def test_a_time_limit_is_the_horizon_and_the_old_step_is_named():
+    assert tampkit.environments(odd_env("unregistered"))[0].horizon(1) == 3000
+    assert "step() returned 4 values" in tampkit.check(odd_env("OldGym"))[0].detail
+
+
+@pytest.mark.parametrize("name", ["world:Waypoints", "world.py:Waypoints"])
+def test_namesakes_in_two_working_directories_are_kept_apart(tmp_path, monkeypatch, name):
+    source, runs = (ROOT / "examples" / "waypoints.py").read_text(), []
+    for steps in (2, 3):
+        (folder := tmp_path / str(steps)).mkdir()
+        extra = f'Waypoints.metadata = {{"tampkit": {{"horizon": {steps}, "counts": [{steps}]}}}}'
+        (folder / "world.py").write_text(f"{source}\n{extra}")
+        monkeypatch.chdir(folder)
+        runs.append(tampkit.evaluate(name, program=SOLVER, episodes=1, workers=1))
+    assert [run.episodes[0].horizon for run in runs] == [2, 3]
+    assert tampkit.replay(runs[0].run)
+
+
+def test_a_file_with_a_standard_modules_name_is_refused(tmp_path):
+    (tmp_path / "random.py").write_text("class Mine: pass")
+    with pytest.raises(tampkit.UsageError, match="another module named random"):
+        tampkit.describe(f"{tmp_path}/random.py:Mine")

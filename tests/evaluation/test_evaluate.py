@@ -143,3 +143,10 @@ def test_a_bad_option_is_refused_before_a_folder_is_made(tmp_path, options, mess
     with pytest.raises(tampkit.UsageError, match=message):
         tampkit.evaluate("Motion2D", out=tmp_path / "run", **options)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_trusted_program_finds_neither_its_earlier_files_nor_our_arguments(tmp_path):
+    fresh = "assert not sys.argv[1:] and not os.path.exists('cache'); open('cache', 'w').close()"
+    options = {"episodes": 3, "workers": 1, "trust": True, "out": tmp_path / "run"}
+    result = tampkit.evaluate(WAYPOINTS, program=kit.program(tmp_path, on_import=fresh), **options)
+    assert result.results[0].solved == 3

@@ -1,9 +1,11 @@
+import json
+
 import imageio.v2 as imageio
 import numpy as np
 import pytest
 
 import tampkit
-from tests.kit import SOLVER, WAYPOINTS
+from tests.kit import SOLVER, WAYPOINTS, lines
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +31,14 @@ def test_arrays_pair_each_action_with_the_observation_before_it(result, tmp_path
         assert (data["seed"], data["solved"]) == (result.episodes[2].seed, True)
 
 
+def test_a_folder_of_arrays_holds_one_run(result, tmp_path):
+    other = tampkit.evaluate(WAYPOINTS, program=SOLVER, episodes=1, out=tmp_path / "other").run
+    for _ in range(2):
+        tampkit.replay(other, npz=tmp_path / "data")
+    with pytest.raises(tampkit.UsageError, match="not of this run"):
+        tampkit.replay(result.run, npz=tmp_path / "data")
+
+
 def test_object_centric_columns_are_named(tmp_path):
     run = tampkit.evaluate("Motion2D", episodes=1, counts=[1], out=tmp_path / "run").run
     tampkit.replay(run, episode=0, npz=tmp_path / "a.npz")
@@ -37,14 +47,15 @@ def test_object_centric_columns_are_named(tmp_path):
         assert np.diff(x) == pytest.approx(data["actions"][:, 0], abs=1e-5)
 
 
-@pytest.mark.parametrize("changed", ["actions", "outcome"])
+@pytest.mark.parametrize("changed", ["actions", "outcome", "reward"])
 def test_a_replay_that_ends_otherwise_is_an_error_and_replaces_no_file(tmp_path, changed):
     run = tampkit.evaluate(WAYPOINTS, program=SOLVER, episodes=1, seed=0, out=tmp_path / "run").run
     (file,), record = run.glob("actions/*/0.npy"), run / "episodes.jsonl"
     if changed == "actions":
         np.save(file, np.load(file) / 2)
     else:
-        record.write_text(record.read_text().replace('"solved"', '"horizon"'))
+        other = {changed: "horizon" if changed == "outcome" else 7.0}
+        record.write_text(json.dumps(lines(record)[0] | other) + "\n")
     (video := tmp_path / "a.mp4").write_text("the earlier one")
     with pytest.raises(tampkit.TampkitError, match="did not replay"):
         tampkit.replay(run, video=video)

@@ -103,11 +103,13 @@ def test_a_killed_run_keeps_its_workspace_and_no_program_is_no_score(tmp_path):
     assert "tampkit resume" in agent.shell("true").stderr
     early = cli("finish", agent.run)
     assert (early.returncode, "no program" in early.stderr) == (1, True)
+    assert (agent.run / "failure.json").exists()
 
     with kit.started("resume", agent.run) as resumed:
         kit.until(lambda: agent.shell("mv draft.py approach.py").returncode == 0)
         assert "3/3" in cli("finish", agent.run).stdout
         assert resumed.wait(30) == 0
+    assert not (agent.run / "failure.json").exists()
 
 
 def test_the_agent_sees_no_host_file_source_program_or_seed(agent):
@@ -225,3 +227,9 @@ def test_exec_waits_for_a_run_that_is_only_just_starting(tmp_path, monkeypatch):
     monkeypatch.setattr("tampkit.continuing.START_SECONDS", 90)
     with kit.started("synthesize", WAYPOINTS, "--agent", "external", "--out", tmp_path / "run"):
         assert tampkit.execute(tmp_path / "run", ["test", "-f", "TASK.md"]) == 0
+
+
+def test_an_environment_that_does_not_draw_still_shows_an_agent_its_failures(tmp_path):
+    with waiting(tmp_path / "run", odd_env("DoesNotDraw")) as run:
+        tried = run.shell("echo 1/0 > approach.py; python try_program.py --episodes 1").stdout
+    assert all(text in tried for text in ("ZeroDivisionError", "draws no", "Solved 0 of 1"))

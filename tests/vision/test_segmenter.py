@@ -42,13 +42,20 @@ def save_a_tiny_owlv2(folder):
     transformers.AutoTokenizer.from_pretrained(choice.MODELS[0]).save_pretrained(folder)
 
 
-def test_the_apple_and_the_plate_are_found_from_colour():
-    found = processes.call(overlaps_at_the_table)
+@pytest.fixture(scope="module")
+def call():
+    """One child for them all, as importing the libraries takes ten seconds."""
+    with processes.Child() as child:
+        yield lambda function, **arguments: child.begin(function, **arguments) or child.result()
+
+
+def test_the_apple_and_the_plate_are_found_from_colour(call):
+    found = call(overlaps_at_the_table)
     assert min(found["apple"], found["plate"]) > 0.6
 
 
-def test_an_episode_runs_with_an_owlv2_from_a_folder(tmp_path):
-    processes.call(save_a_tiny_owlv2, folder=str(owl := tmp_path / "my owl"))
+def test_an_episode_runs_with_an_owlv2_from_a_folder(tmp_path, call):
+    call(save_a_tiny_owlv2, folder=str(owl := tmp_path / "my owl"))
     (program := tmp_path / "approach.py").write_text(ASK_ONCE)
     options = {"segmenter": f"vision:{owl}", "episodes": 1, "seed": 0, "out": tmp_path / "run"}
     [episode] = tampkit.evaluate("T1", program=program, **options).episodes

@@ -32,9 +32,8 @@ def compare(a: str, b: str, as_json: bool) -> None:
         rows.append([*counted, *scores, *tested])
     lines = [printable(f"A: {result.a}\nB: {result.b}\n"), table(rows, right=range(1, 8))]
     for side, runs in zip("AB", result.no_program, strict=True):
-        lines += [f"\nRuns of {side} that left no program, and are not counted: {runs}"] * bool(
-            runs
-        )
+        if runs:
+            lines.append(f"\nRuns of {side} that left no program, and are not counted: {runs}")
     for side, only in (("A", result.overall.only_a), ("B", result.overall.only_b)):
         lines += [f"\nOnly {side} solves {len(only)}:"] * bool(only)
         for one in only[:INSTANCES_SHOWN]:

@@ -31,6 +31,8 @@ def _report(result: Result) -> str:
         facts.insert(0, f"Mean success: {fmean(each.success for each in result.results):.1%}")
     if result.has_agent:
         facts.insert(0, f"Cost: {_cost(result)}")
+    if any(episode.judged_by == "terminated" for episode in result.episodes):
+        facts.append('Solved means terminated. If a failure can terminate, set info["is_success"].')
     if not run.manifest.sandboxed:
         facts.append("The program ran without a sandbox.")
     cells = [list(rows[0]), *(list(row.values()) for row in rows)]

@@ -42,9 +42,10 @@ def find(name: str | Path) -> Spec:
         file = Path(name).expanduser().absolute()
         return _task(load_task(file).name, "task file", file)
     if ":" in name:
-        from tampkit.envs.user import user_spec
+        from tampkit.envs import user
 
-        return user_spec(name)
+        user.search(Path.cwd())
+        return user.user_spec(name)
     for spec in EVERYTHING:
         if spec.name.lower() == name.lower():
             return spec
@@ -59,7 +60,11 @@ def not_one(suite: str) -> UsageError:
 
 
 def lookup(name: str) -> EnvSpec:
-    """As `find`, where a task in the home will not do."""
+    """As `find`, where a task in the home will not do, and a user's own has been searched for."""
+    if ":" in name:
+        from tampkit.envs import user
+
+        return user.user_spec(name)
     if not isinstance(spec := find(name), EnvSpec):
         raise UsageError(f"{name} is a task in the home. Use tampkit act or tampkit evaluate.")
     return spec

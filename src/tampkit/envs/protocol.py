@@ -96,6 +96,8 @@ class EnvSpec(Spec):
     """Modules or packages outside any distribution that `--source` reveals."""
     defining_files: Callable[[], list[Path]] | None = None
     """The files to show a model that cannot browse. By default, the Python in `source_paths`."""
+    sets_states: bool = True
+    """Whether it has a `set_state`."""
     short_action: int | None = None
     """A shorter action length that is also accepted, and padded with zeros."""
 

@@ -35,6 +35,8 @@ class ActionRule:
             action = np.pad(action, (0, self._shape[0] - self._short))
         if action.shape != self._shape:
             raise InvalidAction(f"The action has shape {action.shape}; it must be {self._shape}.")
+        if self._dtype.kind != "f":
+            action = np.rint(action)
         bounded = np.minimum(np.maximum(action, self._low), self._high)
         if (bounded == action).all():
             return bounded.astype(self._dtype), False
@@ -63,7 +65,7 @@ class Simulation:
         self.horizon = self.spec.horizon(count)
         self.actions: list[NDArray[Any]] = []
         self.clipped_steps = 0
-        self.reward = 0.0
+        self.reward = self.total_reward = 0.0
         self.solved = self._cut_short = False
         self._rule = ActionRule(self.env.action_space, self.spec.short_action)
 
@@ -73,6 +75,7 @@ class Simulation:
         with simulator_deadline():
             self.state, reward, solved, self._cut_short, _ = self.env.step(action.copy())
         self.reward, self.solved = float(reward), bool(solved)
+        self.total_reward += self.reward
         self.actions.append(action)
         self.clipped_steps += clipped
 

@@ -1,8 +1,8 @@
 """A user's own Gymnasium environment, named as `module:factory` or `path/to/file.py:factory`."""
 
-import contextlib
 import importlib
 import inspect
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -11,20 +11,17 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-import numpy as np
 
 from tampkit import processes
 from tampkit.envs.definitions import of_loaded_code
 from tampkit.envs.protocol import EnvSpec
+from tampkit.envs.user_adapter import UserEnvironment
 from tampkit.errors import UsageError
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Counts = Annotated[tuple[Count, ...], msgspec.Meta(min_length=1)]
 DEFAULT_HORIZON = 1000
-NO_PICTURE = (
-    "The environment draws no picture. Give it a render() that returns an RGB array of uint8, as "
-    'Gymnasium\'s do with render_mode="rgb_array".'
-)
+DIRECTORY = "TAMPKIT_DIRECTORY"
 
 _imported: dict[str, dict[str, Any]] = {}
 
@@ -40,45 +37,9 @@ class Metadata(msgspec.Struct, forbid_unknown_fields=True):
     steps_per_object: Count = 0
 
 
-class UserEnvironment:
-    """Holds a Gymnasium environment to our protocol, in which `terminated` means solved."""
-
-    def __init__(self, factory: Callable[[], Any], counted: bool) -> None:
-        self._env, self._counted = factory(), counted
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._env, name)
-
-    def reset(self, *, seed: int, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-        state, info = self._env.reset(seed=seed, options=options if self._counted else None)
-        return self._observation(state), info
-
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        state, reward, terminated, truncated, info = self._env.step(action)
-        # Gymnasium also terminates on failure; its convention for telling which is `is_success`.
-        solved = info.get("is_success", info.get("success", terminated))
-        return self._observation(state), reward, solved, truncated or terminated, info
-
-    def render(self) -> Any:
-        core = getattr(self._env, "unwrapped", self._env)
-        modes = getattr(core, "metadata", {}).get("render_modes", ())
-        if "rgb_array" in modes and getattr(core, "render_mode", None) is None:
-            core.render_mode = "rgb_array"
-        frame: Any = None
-        with contextlib.suppress(NotImplementedError):
-            frame = self._env.render() if hasattr(self._env, "render") else None
-        if np.ndim(frame) != 3 or np.asarray(frame).dtype.kind not in "ui":
-            raise UsageError(NO_PICTURE)
-        return frame
-
-    def _observation(self, state: Any) -> Any:
-        return state if hasattr(state, "type_features") else np.asarray(state)
-
-
 def search(directory: Path) -> None:
-    """Let `user_spec` find modules in `directory`, without hiding any installed one."""
-    if str(directory) not in sys.path:
-        sys.path.append(str(directory))
+    """Have the children started from now on look there, or here if it has been moved away."""
+    os.environ[DIRECTORY] = str(directory if directory.is_dir() else Path.cwd())
 
 
 def user_spec(name: str) -> EnvSpec:
@@ -87,7 +48,6 @@ def user_spec(name: str) -> EnvSpec:
     if processes.in_child() and (name in _imported or not _imported):
         facts = _imported[name] = _imported.get(name) or _read(name)
     else:
-        search(Path.cwd())
         facts = processes.call(_read, name=name)
     said = msgspec.convert(facts["metadata"], Metadata)
     counts = said.counts or said.design_counts or (1,)
@@ -107,6 +67,7 @@ def user_spec(name: str) -> EnvSpec:
         steps_per_object=said.steps_per_object,
         load=lambda: partial(UserEnvironment, _factory(name), counted),
         task=lambda: inspect.cleandoc(said.task) or facts["docstring"],
+        sets_states=facts["sets_states"],
         source=("gymnasium",),
         source_paths=(facts["path"],),
     )
@@ -114,19 +75,26 @@ def user_spec(name: str) -> EnvSpec:
 
 def _factory(name: str) -> Callable[[], Any]:
     module, _, attribute = name.rpartition(":")
+    directory, file = os.environ.get(DIRECTORY, str(Path.cwd())), None
+    if directory not in sys.path:
+        sys.path.append(directory)  # Last, so that it hides no installed module.
     if module.endswith(".py"):
-        files = (Path(folder, module) for folder in (str(Path.cwd()), *reversed(sys.path)))
-        if (file := next(filter(Path.is_file, files), None)) is None:
-            raise UsageError(f"There is no file {module}.")
-        if (folder := str(file.resolve().parent)) not in sys.path[:1]:
-            sys.path.insert(0, folder)
+        if not (file := Path(directory, Path(module).expanduser()).resolve()).is_file():
+            raise UsageError(f"There is no file {module} in {directory}.")
+        if str(file.parent) not in sys.path[:1]:
+            sys.path.insert(0, str(file.parent))
         module = file.stem
     if module in ("", "__main__"):
         raise UsageError(f"{name!r} must name a module that other processes can import.")
     try:
-        factory = getattr(importlib.import_module(module), attribute, None)
+        imported = importlib.import_module(module)
     except Exception as error:
-        raise UsageError(f"Cannot import {module}: {error!r}") from error
+        in_package = file and file.with_name("__init__.py").exists()
+        hint = f"\nName a module of a package as PACKAGE.{module}:{attribute}" * bool(in_package)
+        raise UsageError(f"Cannot import {module}: {error!r}{hint}") from error
+    if file and Path(getattr(imported, "__file__", None) or "").resolve() != file:
+        raise UsageError(f"Python has another module named {module}. Rename {file}.")
+    factory = getattr(imported, attribute, None)
     if not callable(factory):
         raise UsageError(f"{module} has no function or class named {attribute!r}.")
     return factory
@@ -145,18 +113,35 @@ def _read(name: str) -> dict[str, Any]:
     except msgspec.ValidationError as error:
         keys = ", ".join(Metadata.__struct_fields__)
         raise UsageError(f'metadata["tampkit"] of {name}: {error}. Keys: {keys}.') from error
+    limit = _time_limit(env)
+    if limit and said.horizon and limit < said.horizon:
+        raise UsageError(
+            f"{name} has a horizon of {said.horizon}, and a TimeLimit that ends it after {limit} "
+            "steps. Remove one of them."
+        )
     kind = type(getattr(env, "unwrapped", env))
     top = sys.modules[kind.__module__.partition(".")[0]]
     packages = {top.__name__, str(getattr(factory, "__module__", "")).partition(".")[0]}
     facts = {
+        "sets_states": hasattr(env, "set_state"),
         "definition": of_loaded_code(packages),
         "metadata": msgspec.to_builtins(said),
-        "max_episode_steps": getattr(getattr(env, "spec", None), "max_episode_steps", None),
+        "max_episode_steps": limit,
         "docstring": inspect.cleandoc(kind.__doc__ or ""),
         "path": next(iter(getattr(top, "__path__", [])), top.__file__),
     }
     env.close()
     return facts
+
+
+def _time_limit(env: Any) -> int | None:
+    """The steps that its tightest TimeLimit wrapper allows, or else its registration."""
+    limits, registered = [], getattr(getattr(env, "spec", None), "max_episode_steps", None)
+    while env is not None:
+        own = getattr(env, "__dict__", {})
+        limits.append(own.get("_max_episode_steps"))
+        env = own.get("env")
+    return min(filter(None, limits), default=registered)
 
 
 def _require_interface(name: str, env: Any) -> None:

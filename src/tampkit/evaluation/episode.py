@@ -1,5 +1,7 @@
 """The episode loop."""
 
+import math
+
 from tampkit.envs.rules import InvalidAction, Simulation
 from tampkit.evaluation.player import Player, ProgramFault
 from tampkit.evaluation.program_host import ProgramHost
@@ -29,6 +31,8 @@ def run_episode(
         policy_seconds=round(player.seconds, 6),
         clipped_steps=simulation.clipped_steps,
         horizon=simulation.horizon,
+        reward=simulation.total_reward if math.isfinite(simulation.total_reward) else None,
+        judged_by=getattr(simulation.env, "judged_by", None) if outcome == "solved" else None,
         final_state=simulation.digest(),
         detail=detail,
         output=player.printed.decode(errors="replace"),

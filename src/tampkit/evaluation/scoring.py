@@ -17,7 +17,7 @@ from tampkit.sandbox.bubblewrap import require_sandbox
 
 
 def open_run(path: str | Path) -> Run:
-    """An existing run, with its environment importable from here."""
+    """An existing run, whose environment is from now on looked for where it was."""
     run = Run(path)
     if directory := run.manifest.settings.directory:
         user.search(Path(directory))
@@ -57,9 +57,15 @@ def result_of(run: Run) -> Result:
     """Mark a run that has no episode left as complete, and sum it up."""
     seed = run.manifest.seed
     assert seed is not None
+    episodes = run.episodes()
+    if {"terminated", "info"} <= {episode.judged_by for episode in episodes}:
+        raise UsageError(
+            f"{run.manifest.settings.env} reported success in the info of some episodes, and "
+            "terminated others without a word. Were those failures? There is no score until it "
+            'sets info["is_success"] in every step. Then evaluate it afresh.'
+        )
     if run.manifest.status != "complete":
         run.update(status="complete")
-    episodes = run.episodes()
     return Result(run.path, seed, list(summarize_by("env", episodes).values()), episodes)
 
 

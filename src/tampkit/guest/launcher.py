@@ -41,7 +41,7 @@ def main(control: socket.socket, memory: int, source: bool, native: bool) -> Non
     classes(native)
     preload(Path.cwd(), any_library=source)
     gc.freeze()  # or a child's first collection would copy every page
-    pristine = _traces() if sandboxed else None
+    pristine = _traces() if sandboxed else _own_files()
     while descriptors := socket.recv_fds(control, 1, 2)[1]:
         if (child := os.fork()) == 0:
             control.close()
@@ -51,7 +51,10 @@ def main(control: socket.socket, memory: int, source: bool, native: bool) -> Non
         with contextlib.suppress(ConnectionError):
             control.recv(1)  # the episode is over, or the host has gone
         code = _end(child, sandboxed)
-        clean = not sandboxed or (_last_pid() == child and _traces() == pristine)
+        if sandboxed:
+            clean = _last_pid() == child and _traces() == pristine
+        else:
+            clean = _own_files() == pristine
         control.sendall(REPORT.pack(code, clean))
 
 
@@ -84,6 +87,11 @@ def _last_pid() -> int:
     return int(Path("/proc/loadavg").read_text().split()[-1])
 
 
+def _own_files() -> list[object]:
+    """Without a sandbox, a program can write to its copy of its folder."""
+    return [(path, path.lstat().st_mtime_ns) for path in sorted(Path().rglob("*"))]
+
+
 def _traces() -> list[object]:
     """All that a process in this sandbox can change and that outlives it."""
     folders = [Path(folder).stat() for folder in WRITABLE]
@@ -99,4 +107,5 @@ def _traces() -> list[object]:
 
 if __name__ == "__main__":
     descriptor, memory_bytes, with_source, with_native = map(int, sys.argv[1:])
+    del sys.argv[1:]  # or a program that parses its arguments would find ours
     main(socket.socket(fileno=descriptor), memory_bytes, bool(with_source), bool(with_native))

@@ -51,8 +51,7 @@ def main() -> int:
             if episode["outcome"] != "solved":
                 failures.append(episode)
                 if len(failures) <= FAILURES_IN_FULL:
-                    episode["picture"] = f"pictures/seed{episode['seed']}_n{episode['count']}.png"
-                    env.save_rollout(episode["picture"])
+                    episode["picture"] = draw(env, episode)
             return episode
         finally:
             idle.put(env)
@@ -67,6 +66,15 @@ def main() -> int:
                 show(episode, in_full=options.verbose or "picture" in episode)
     summarize(episodes)
     return 1 if failures else 0
+
+
+def draw(env: RemoteEnv, episode: dict[str, Any]) -> str:
+    """Where the rollout's picture is, or why there is none."""
+    try:
+        env.save_rollout(path := f"pictures/seed{episode['seed']}_n{episode['count']}.png")
+    except SimulatorError as error:
+        return f"none. {error}"
+    return path
 
 
 def show(episode: dict[str, Any], in_full: bool) -> None:

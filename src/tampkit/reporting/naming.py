@@ -12,13 +12,8 @@ from tampkit.errors import UsageError
 from tampkit.runs.folder import STUDY, Run
 from tampkit.runs.records import Manifest
 
-USUAL: dict[str, object] = {
-    "time_limit": 60.0,
-    "attempts": 1,
-    "trust": False,
-    "budget": 20.0,
-    "effort": "high",
-}
+USUAL: dict[str, object] = {"time_limit": 60.0, "attempts": 1, "trust": False}
+USUAL |= {"budget": 20.0, "effort": "high"}
 USUAL |= {"robot": "rby1", "segmenter": "simulator", "clock": "all"}
 USUAL |= {"method": "tampagent", "until_solved": 1}
 """Settings that a method's name leaves out."""

@@ -94,6 +94,10 @@ def _npz_files(run: Run, npz: Path, chosen: list[Episode]) -> list[Path]:
         return [npz]
     if npz.is_file() or npz.suffix.lower() == ".npy":
         raise UsageError(f"--npz is {npz.name}; it must be a folder, or end in .npz.")
+    for file in npz.glob("[!.]*.npz"):
+        with np.load(file) as arrays:
+            if arrays.get("run") != run.manifest.id:
+                raise UsageError(f"{file} is not of this run. Give --npz a folder of its own.")
     return [npz / f"{slug(each.env)}-{each.index}.npz" for each in chosen]
 
 
@@ -142,4 +146,4 @@ def _replay(
         )
     if npz:
         with Path(npz).open("wb") as file:
-            np.savez_compressed(file, **arrays)
+            np.savez_compressed(file, run=opened.manifest.id, **arrays)

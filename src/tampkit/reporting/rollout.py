@@ -37,7 +37,8 @@ def replay_steps(episode: Episode, actions: Any, video: Path | None) -> tuple[bo
         for action in actions:
             advance(action)
     solved = episode.outcome == "solved"
-    return (simulation.digest(), simulation.solved) == (episode.final_state, solved), {
+    same = (simulation.digest(), simulation.solved) == (episode.final_state, solved)
+    return same and episode.reward in (None, simulation.total_reward), {
         "observations": observations,
         "actions": actions,
         "rewards": rewards,

@@ -26,7 +26,7 @@ from tampkit.runs.records import FORMAT, Episode, Instance, Manifest, Revision, 
 MANIFEST = "run.json"
 STUDY = "study.json"
 FAILURE = "failure.json"
-"""In a study's run whose agent left no program."""
+"""In a synthesis whose agent left no program."""
 PACKAGES = (
     *("tampkit", "kindergarden", "gymnasium", "numpy", "scipy", "mujoco", "pymunk"),
     *("pybullet-arm64", "genai-prices", "claude-agent-sdk", "openai-codex-cli-bin"),

@@ -46,6 +46,10 @@ class Episode(Instance, frozen=True, omit_defaults=True):
     output: str
     """The end of what the program printed."""
     horizon: int | None = None
+    reward: float | None = None
+    """The sum over its steps, which a replay must reproduce."""
+    judged_by: Literal["terminated", "info"] | None = None
+    """What said that an episode of a user's environment was solved."""
     motion_seconds: float | None = None
     idle_seconds: float | None = None
     """How long the robot stood waiting for its agent or program, and for the tools."""

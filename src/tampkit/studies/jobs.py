@@ -1,5 +1,6 @@
 """One job of a study: a call of a verb, whose run folder says how far it has come."""
 
+import contextlib
 import os
 import shutil
 from collections.abc import Callable
@@ -11,10 +12,8 @@ import msgspec
 from tampkit.acting.act import act
 from tampkit.agents import ledger
 from tampkit.continuing import resume
-from tampkit.envs import user
 from tampkit.errors import NoProgram, UsageError
 from tampkit.evaluation.evaluate import evaluate
-from tampkit.runs import journal
 from tampkit.runs.folder import FAILURE, MANIFEST, STUDY, Run
 from tampkit.synthesis.synthesize import synthesize
 
@@ -53,23 +52,15 @@ class Job(msgspec.Struct, frozen=True):
         return ledger.total(study / self.folder) if self.budget else 0.0
 
 
-def enter(directory: Path) -> None:
-    """Take paths and modules from a study file's folder."""
-    os.chdir(directory)
-    user.search(directory)
-
-
 def carry_out(study: str, directory: str, seed: int, job: dict[str, Any]) -> None:
     """Start or resume a job. For a `processes.Child`, as it changes to the study file's folder."""
     if not Path(study, STUDY).is_file() or not Path(directory).is_dir():
         raise UsageError(f"Every node must see the same {study} and {directory}. Share them.")
-    enter(Path(directory))
+    os.chdir(directory)
     folder = Path(study, job["folder"])
-    try:
+    with contextlib.suppress(NoProgram):  # The run records it.
         if (folder / MANIFEST).exists():
             resume(folder)
         else:
             shutil.rmtree(folder, ignore_errors=True)  # A kill came before any work had begun.
             VERBS[job["verb"]](**job["options"], seed=seed, out=folder)
-    except NoProgram as error:
-        journal.replace(folder / FAILURE, msgspec.json.encode({"error": str(error)}))

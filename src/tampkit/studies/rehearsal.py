@@ -1,5 +1,6 @@
 """Finding all that a verb would refuse, by starting it in a scratch folder and stopping it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from tampkit.progress import Progress
 from tampkit.runs.folder import Run
 from tampkit.sandbox.scratch import scratch_folder
 from tampkit.studies import file
-from tampkit.studies.jobs import VERBS, Job, enter
+from tampkit.studies.jobs import VERBS, Job
 
 
 class _Begun(Exception):
@@ -29,7 +30,7 @@ def rehearse(path: str) -> dict[str, Any]:
     """
     study = Path(path)
     if study.parent.is_dir():
-        enter(study.parent)
+        os.chdir(study.parent)
     seed, jobs = file.read(study)
     programs: dict[tuple[str, str], str | None] = {}
     lacks: dict[str, str] = {}

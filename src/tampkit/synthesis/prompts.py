@@ -36,6 +36,7 @@ def task_text(run: Run, metered: bool) -> str:
         example_count=max(spec.design_counts),
         largest_count=spec.buildable[-1],
         source=settings.source,
+        sets_states=spec.sets_states,
         source_folders=", ".join(f"`{SITE}/{name}`" for name in _source_names(spec)),
         simulators=limits.SIMULATORS,
         **rules,

@@ -11,12 +11,13 @@ from tampkit.agents.settings import Price
 from tampkit.envs import catalog
 from tampkit.envs.listing import listing
 from tampkit.envs.protocol import EnvSpec
-from tampkit.errors import TampkitError, UsageError
+from tampkit.errors import NoProgram, TampkitError, UsageError
 from tampkit.evaluation import schedule
 from tampkit.evaluation.scoring import score
 from tampkit.evaluation.statistics import Result
 from tampkit.progress import Progress
-from tampkit.runs.folder import Run
+from tampkit.runs import journal
+from tampkit.runs.folder import FAILURE, Run
 from tampkit.synthesis import attempt, selection, workspace
 
 
@@ -119,7 +120,12 @@ def write(run: Run, progress: Progress) -> None:
 def conclude(run: Run, progress: Progress) -> Result:
     """Freeze the program if that is still to do, and score it."""
     if run.manifest.status == "synthesizing":
-        (selection if run.manifest.settings.attempts > 1 else attempt).freeze(run, progress)
+        (run.path / FAILURE).unlink(missing_ok=True)
+        try:
+            (selection if run.manifest.settings.attempts > 1 else attempt).freeze(run, progress)
+        except NoProgram as error:
+            journal.replace(run.path / FAILURE, journal.readable({"error": str(error)}))
+            raise
     result = score(run, progress)
     if run.manifest.agent is None:
         return result
