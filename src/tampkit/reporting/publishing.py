@@ -32,9 +32,8 @@ def drafted(folder: Path) -> Iterator[Path]:
             _clear(folder)
             files = (path for path in draft.rglob("*") if path.is_file())
             for file in sorted(files, key=lambda file: file.name == index.name):
-                (place := folder / file.relative_to(draft)).parent.mkdir(
-                    parents=True, exist_ok=True
-                )
+                place = folder / file.relative_to(draft)
+                place.parent.mkdir(parents=True, exist_ok=True)
                 file.replace(place)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
