@@ -98,9 +98,8 @@ class Planar(Simulator):
         xs, ys = np.column_stack([low - MARGIN * sides, low + (1 + MARGIN) * sides])
         axes = figure.add_axes((0, 0, 1, 1), xlim=xs, ylim=ys)
         axes.set_axis_off()
-        vars(axes)["add_patch"] = (
-            axes.add_artist
-        )  # The same, without measuring each for the limits.
+        # The limits are fixed, so there is no need for add_patch to measure each shape for them.
+        vars(axes)["add_patch"] = axes.add_artist
         return axes
 
 
